@@ -1,0 +1,1 @@
+"""Classifiers, rankers, their traces and their files."""

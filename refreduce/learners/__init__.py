@@ -1,0 +1,1 @@
+"""The normative binary learners, and the solvers that find their optimum."""

@@ -1,0 +1,1 @@
+"""The normative functions, one module per section of SPEC.md."""
