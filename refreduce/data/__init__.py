@@ -1,0 +1,1 @@
+"""Reading tables and SVMlight files, preparing their features, and writing files safely."""
