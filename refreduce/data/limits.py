@@ -1,0 +1,33 @@
+"""The limits past which a file is refused. Those on classes and features are in spec/errors.py."""
+
+from __future__ import annotations
+
+from ..spec.errors import MAX_FEATURES, RefreduceError
+
+MAX_LINE_LENGTH = 10_000_000
+MAX_CATEGORIES = 1_000
+MAX_CELLS = 50_000_000
+
+
+def check_size(place: str, n_rows: int, n_features: int) -> None:
+    """Refuse a table that is too wide, or too large to hold with every zero written out."""
+    if n_features > MAX_FEATURES:
+        raise RefreduceError(
+            "too-large", f"{place}: {n_features:,} features; the limit is {MAX_FEATURES:,}"
+        )
+    if n_rows * n_features > MAX_CELLS:
+        raise RefreduceError(
+            "too-large",
+            f"{place}: {n_rows:,} rows of {n_features:,} features, zeros included, are more than "
+            f"the limit of {MAX_CELLS:,} values in memory; use fewer rows or features",
+        )
+
+
+def check_categories(place: str, name: str, n_categories: int) -> None:
+    """Refuse a text column that would become too many features."""
+    if n_categories > MAX_CATEGORIES:
+        raise RefreduceError(
+            "too-large",
+            f"{place}: column {name!r} has more than {MAX_CATEGORIES:,} different texts, and each "
+            "would become a feature; if it is an id, a date or free text, drop it with --ignore",
+        )
