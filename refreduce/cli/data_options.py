@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
 
 from ..data.dataset import Dataset, read_dataset, read_test_set
 from ..data.options import DEFAULTS, ReadOptions
@@ -22,11 +23,6 @@ def add_data_arguments(
     parser.add_argument(
         "data", metavar="DATA", help=f"a CSV or SVMlight file, - for standard input{bundled}"
     )
-    add_reading_options(parser, training=training, ranking=ranking)
-
-
-def add_reading_options(parser: argparse.ArgumentParser, *, training: bool, ranking: bool) -> None:
-    """Add the options alone, for a command that names its file in another way."""
     add = parser.add_argument_group("reading DATA (COL is a name, or a number from 1)").add_argument
     label = "relevance" if ranking else "classes"
     add("--label", metavar="COL", help=f"the column of {label} (default: the last)")
@@ -35,12 +31,17 @@ def add_reading_options(parser: argparse.ArgumentParser, *, training: bool, rank
     add("--ignore", metavar="COL", action="append", help="drop a column; repeat, or use commas")
     if training:
         add("--categorical", metavar="COL", action="append", help="its numbers are categories")
-    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
+    add("--exact-text", action="store_true", help="keep NA as text, and Male apart from male")
     add("--format", choices=["table", "svmlight"], help="(default: from the file)")
+    add_format_options(add)
+
+
+def add_format_options(add: Callable[..., object]) -> None:
+    """Add the options that override what is worked out from a table's first lines."""
+    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
     add("--separator", metavar="CHAR", type=_separator, help="a character, tab or space")
     add("--decimal", metavar="point|comma", type=_decimal_mark, help="the decimal mark")
     add("--header", metavar="LINE", type=whole_number, help="the line of column names; 0 for none")
-    add("--exact-text", action="store_true", help="keep NA as text, and Male apart from male")
 
 
 def read_options(args: argparse.Namespace) -> ReadOptions:
@@ -77,6 +78,13 @@ def whole_number(text: str) -> int:
     """Read an option that is 0, 1, 2 and so on."""
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 0 or more")
+    return int(text)
+
+
+def counting_number(text: str) -> int:
+    """Read an option that is 1, 2, 3 and so on."""
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 1 or more")
     return int(text)
 
 

@@ -32,6 +32,8 @@ COMMANDS = {
     "serve": "answer the conformance protocol as the reference",
     "vectors": "write the conformance cases to a folder",
     "peers": "compare other libraries with the specification",
+    "spec": "print the specification",
+    "bundle": "pack this program into one file that needs only Python",
 }
 
 BAD_INPUT = 2

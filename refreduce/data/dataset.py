@@ -14,7 +14,7 @@ from .limits import MAX_CATEGORIES, check_categories, check_size
 from .numerals import NumberReader
 from .options import DEFAULTS, ReadOptions
 from .sources import Source, open_source
-from .stream import SVMLIGHT_LABEL, find_query, stream_rows
+from .stream import SVMLIGHT_LABEL, default_label, find_query, stream_rows
 from .svmlight import is_svmlight, sparse_rows
 from .table import Table
 from .texts import (
@@ -42,6 +42,7 @@ class Dataset(NamedTuple):
     queries: list[str]  # for ranking; otherwise empty
     lines: list[int]
     notices: list[str]  # what was skipped or assumed, for the user to see
+    ids: Sequence[str] = ()  # the text of an id column, if one was asked for
 
     def subset(self, positions: Iterable[int]) -> Dataset:
         """Keep the rows at these positions, in this order."""
@@ -51,6 +52,7 @@ class Dataset(NamedTuple):
             labels=[self.labels[p] for p in kept],
             queries=[self.queries[p] for p in kept] if self.queries else [],
             lines=[self.lines[p] for p in kept],
+            ids=[self.ids[p] for p in kept] if self.ids else (),
         )
 
 
@@ -101,16 +103,20 @@ def read_labelled_rows(
     levels: dict[str, list[str]],
     options: ReadOptions,
     classes: Sequence[Label] | None,
+    id_column: str | None = None,
 ) -> Dataset:
     """Read the named columns and a label: one of `classes`, or if that is None a relevance."""
     source = open_source(path, options.encoding)
-    data = Dataset(source.name, list(names), levels, [], options.label or "", [], [], [], [])
-    keep = _LabelledRows(data, options, classes is None)
+    ids: list[str] = []
+    data = Dataset(source.name, list(names), levels, [], options.label or "", [], [], [], [], ids)
+    ranking, carry = classes is None, [id_column] if id_column else []
+    keep = _LabelledRows(data, options, ranking)
     for row in stream_rows(
-        source, names, levels, options, data.notices, labelled=True, ranking=classes is None
+        source, names, levels, options, data.notices, labelled=True, ranking=ranking, carry=carry
     ):
         if keep.add(row.line, row.label, row.query):
             data.rows.append(row.cells)
+            ids += row.carried
             check_size(source.name, len(data.rows), len(names))
     keep.finish()
     if classes is None:
@@ -164,11 +170,10 @@ def _read_table(source: Source, options: ReadOptions, ranking: bool) -> tuple[Da
     query = find_query(table, options) if ranking else None
     dropped = {*table.positions(options.ignore), query}
     categorical = table.positions(options.categorical)
-    used = [p for p in range(len(table.names)) if p not in dropped]
-    if not used:
-        raise RefreduceError("empty", f"{source.name} has no column left to use")
-    label = used[-1] if options.label is None else table.position(options.label)
-    used = [p for p in used if p != label]
+    label = (
+        table.position(options.label) if options.label else default_label(table, dropped, ranking)
+    )
+    used = [p for p in range(len(table.names)) if p not in dropped and p != label]
 
     data = Dataset(source.name, [], {}, [], table.names[label], [], [], [], notices)
     keep, rows = _LabelledRows(data, options, ranking), []

@@ -16,7 +16,7 @@ _SEPARATORS = "\t;|,"  # the comma is last, since 1,5;2,5 splits evenly at its c
 _LONGEST_PREAMBLE = 50
 
 
-def find_separator(lines: Sequence[str]) -> str:
+def find_separator(lines: Sequence[str], decimal: str | None = None) -> str:
     """Choose the separator that splits the most lines into the same number of cells.
 
     >>> find_separator(["Sales, 2024", "x;y;class", "1,5;2;a", "3;4,5;b"])
@@ -27,6 +27,8 @@ def find_separator(lines: Sequence[str]) -> str:
     best = max(_SEPARATORS, key=evenness.__getitem__)
     if evenness[best] < 0.5 and _even_share([line.strip() for line in lines], " ") > 0.9:
         return " "
+    if best == decimal and not any('"' in line for line in lines):
+        return ";"  # a single column: these commas are decimal marks
     return best if evenness[best] else ","
 
 

@@ -10,12 +10,13 @@ from ..spec.preparation import Cell
 from .options import ReadOptions
 from .sources import Source
 from .svmlight import is_svmlight, sparse_rows
-from .table import Table, unnamed
+from .table import Table
 from .texts import CategoryReader, counted, listed, match_names, quoted, require_names, tidy
 
 SVMLIGHT_LABEL = "label"
 
 _QUERY_NAMES = ("qid", "query_id", "query")
+_RELEVANCE_NAMES = ("relevance", "rel", "label")
 
 
 class Row(NamedTuple):
@@ -45,11 +46,14 @@ def stream_rows(
     if is_svmlight(source, options):
         yield from _stream_svmlight(source, names, notices, carry)
         return
-    table = Table(source, options, notices, names)
-    query = find_query(table, options) if ranking else None
+    table = Table(source, options, notices, () if _are_numbered(names) else names)
+    query = find_query(table, options, required=labelled) if ranking else None
     carried = [table.position(column) for column in carry]
-    label = _find_label(table, names, options, query) if labelled else None
-    if options.label and not (labelled or table.has_header):
+    label = None
+    if labelled:
+        taken = {query, *carried, *match_names(names, table.names)}
+        label = _find_test_label(table, options, taken, ranking)
+    elif options.label and (not table.has_header or _are_numbered(names)):
         label = table.position(options.label)
     positions = _find_features(table, names, options, {label, query}, carried)
     numbers = table.number_reader([p for p, name in zip(positions, names) if name not in levels])
@@ -73,34 +77,41 @@ def stream_rows(
         )
 
 
-def find_query(table: Table, options: ReadOptions) -> int:
+def find_query(table: Table, options: ReadOptions, required: bool = True) -> int | None:
     """Find the column that groups rows into queries."""
     if options.query is not None:
         return table.position(options.query)
-    for position in match_names(_QUERY_NAMES, table.names):
-        if position is not None:
+    found = [p for p in match_names(_QUERY_NAMES, table.names) if p is not None]
+    if required and not found:
+        raise RefreduceError(
+            "bad-column",
+            f"{table.source} has no column {listed(map(quoted, _QUERY_NAMES))}; "
+            "name the one that groups its rows with --query",
+        )
+    return found[0] if found else None
+
+
+def default_label(table: Table, taken: set[int | None], ranking: bool) -> int:
+    """Take the last column that has no other use; for ranking, one called "relevance" if any."""
+    named = match_names(_RELEVANCE_NAMES, table.names) if ranking else []
+    for position in [*named, *reversed(range(len(table.names)))]:
+        if position is not None and position not in taken:
             return position
-    raise RefreduceError(
-        "bad-column",
-        f"{table.source} has no column {listed(map(quoted, _QUERY_NAMES))}; "
-        "name the one that groups its rows with --query",
-    )
+    raise RefreduceError("bad-column", f"{table.source} has no column left to be the label")
 
 
-def _find_label(table: Table, names: Sequence[str], options: ReadOptions, query: int | None) -> int:
-    """Take the named column, or else the last one that has no other use."""
+def _find_test_label(
+    table: Table, options: ReadOptions, taken: set[int | None], ranking: bool
+) -> int:
+    """A label named after the training file's column is of no help in a file with no header."""
     if options.label and (table.has_header or options.label.removeprefix("column").isdigit()):
         return table.position(options.label)
-    taken = {query, *match_names(names, table.names), *_ignored(table, options)}
-    free = [position for position in range(len(table.names)) if position not in taken]
-    if not free:
-        raise RefreduceError("bad-column", f"{table.source} has no label column")
-    return free[-1]
+    return default_label(table, taken.union(table.positions(options.ignore)), ranking)
 
 
-def _ignored(table: Table, options: ReadOptions) -> list[int]:
-    """With a header, columns that are not asked for are passed over anyway."""
-    return [] if table.has_header else table.positions(options.ignore)
+def _are_numbered(names: Sequence[str]) -> bool:
+    """Columns called 1, 2, 3 come from an SVMlight file, or from a model that has no names."""
+    return all(name == str(number) for number, name in enumerate(names, 1))
 
 
 def _find_features(
@@ -110,21 +121,22 @@ def _find_features(
     others: set[int | None],
     carried: list[int],
 ) -> list[int]:
-    """Match by name, or in a file with no header by position if that leaves no doubt."""
-    if table.has_header or not names:
+    """Match by name or, if the file or the model has no names, by position."""
+    matched = None not in match_names(names, table.names)
+    if not names or (table.has_header and (matched or not _are_numbered(names))):
         return require_names(table.source, names, table.names)
-    others = others.union(_ignored(table, options))
-    for unused in (others, others.union(carried)):
+    others = others.union(table.positions(options.ignore))
+    for unused in (others.union(carried), others):
         free = [position for position in range(len(table.names)) if position not in unused]
         if len(free) == len(names):
             return free
-    if names[0].startswith(unnamed(0)[:-1]) and len(free) > len(names):
+    if matched:  # the training file had no header either, and had the same layout
         return require_names(table.source, names, table.names)
     raise RefreduceError(
         "bad-column",
-        f"{table.source} has no header and {counted(len(free), 'column')}, but the model has "
-        f"{len(names)}: {listed(map(quoted, names))}. Add a header, or drop columns by number "
-        "with --ignore",
+        f"{table.source} has {counted(len(free), 'column')} and the model has {len(names)} "
+        f"({listed(map(quoted, names))}), with no names to match them by; "
+        "drop a label with --label and other columns with --ignore",
     )
 
 

@@ -30,10 +30,11 @@ class Table:
         self.source = source.name
         self._notices = notices
         self._decimal = options.decimal
+        self._empty_rows: list[int] = []  # the lines of the first rows that are only separators
         declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', "".join(source.head[:1]), re.IGNORECASE)
         skipped = max((options.header or 0) - 1, 1 if declared else 0)
         self.separator = options.separator or (
-            declared[1] if declared else find_separator(source.head[skipped:])
+            declared[1] if declared else find_separator(source.head[skipped:], options.decimal)
         )
         records = self._records(islice(source.lines, skipped, None), skipped)
         head = list(islice(records, max(len(source.head), 1)))
@@ -57,10 +58,11 @@ class Table:
 
     def rows(self) -> Iterator[Record]:
         """Yield each row of data, with one cell per name. It can be called once."""
-        width = len(self.names)
+        width, first, line, repeats = len(self.names), 0, 0, 0
         for line, cells in self._without_totals(self._records_left):
+            first = first or line
             if cells == self._header_cells and not any(map(is_number, cells)):
-                self._notices.append(f"{self.source}: skipped a repeat of the header")
+                repeats += 1
             elif len(cells) == width:
                 yield line, cells
             elif len(cells) > width and not "".join(cells[width:]).strip():
@@ -71,6 +73,12 @@ class Table:
                     f"{self.source}, line {line}: {counted(len(cells), 'cell')} in a table of "
                     f"{counted(width, 'column')} separated by {self.separator!r}",
                 )
+        if repeats:
+            self._notices.append(
+                f"{self.source}: skipped {counted(repeats, 'repeat')} of the header"
+            )
+        if gaps := [str(empty) for empty in self._empty_rows if first < empty < line]:
+            self._notices.append(f"{self.source}: skipped the empty row on line {listed(gaps)}")
 
     def position(self, column: str) -> int:
         """Find a column by its name, or else by its number from 1."""
@@ -115,6 +123,8 @@ class Table:
             for cells in reader:
                 if "".join(last[1]).strip() and not last[1][0].startswith("```"):
                     yield last
+                elif last[1][1:] and len(self._empty_rows) < _SAMPLE_CELLS:
+                    self._empty_rows.append(last[0])
                 last, line = (line, cells), skipped + reader.line_num + 1
         except csv.Error as error:
             raise RefreduceError(

@@ -17,10 +17,10 @@ _FORMULA = re.compile(r"\s*[-+=@＝＋－＠]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[-+]([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
-def write_atomically(path: str | os.PathLike[str], text: str) -> None:
-    """Write `text` to `path` as UTF-8. If anything fails, the old file stays as it was."""
+def write_atomically(path: str | os.PathLike[str], text: str | bytes) -> None:
+    """Write bytes, or text as UTF-8. If anything fails, the old file stays as it was."""
     with atomic_writer(path) as stream:
-        stream.write(text)
+        stream.buffer.write(text.encode() if isinstance(text, str) else text)
 
 
 @contextmanager
@@ -46,6 +46,20 @@ def atomic_writer(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         raise RefreduceError("bad-file", f"cannot write {name}: {error.strerror}") from error
     except UnicodeEncodeError as error:
         raise RefreduceError("bad-file", f"cannot write {name}: {error}") from error
+
+
+def check_destination(path: str, *inputs: str | None) -> None:
+    """Refuse, before any long work, a path that is one of the inputs or has no folder to go in."""
+    for source in filter(None, inputs):
+        with suppress(OSError):
+            read = os.stat(0 if source == "-" else source)
+            if stat.S_ISREG(read.st_mode) and os.path.samestat(read, os.stat(path)):
+                message = f"{path} is also an input, and would be lost; choose another name"
+                raise RefreduceError("bad-file", message)
+    if os.path.isdir(path):
+        raise RefreduceError("bad-file", f"cannot write {path}: it is a folder")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise RefreduceError("bad-file", f"cannot write {path}: its folder does not exist")
 
 
 def spreadsheet_cell(value: object) -> str:

@@ -1,0 +1,137 @@
+"""`refreduce rank evaluate`: measure scores against relevance, averaged over the queries."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any
+
+from ..data.dataset import Dataset, read_labelled_rows
+from ..data.options import ReadOptions
+from ..data.scores import read_scores
+from ..spec.errors import RefreduceError
+from ..spec.inputs import check_length, check_option
+from ..spec.measures import EMPTY_RULES, GAINS
+from ..spec.orderings import ORDER_TIES
+from ..spec.queries import CONVENTIONS, MEASURES, convention, mean_over_queries, measure_queries
+from .data_options import add_data_arguments, counting_number, read_options, whole_number
+from .model_options import add_choice, option_name
+from .printing import print_json, print_table, show_notices
+from .results import at_line, load_model
+
+_USUAL = "ndcg@10,precision@10,recall@10,average_precision,reciprocal_rank,kendall_loss,kendall_tau"
+_SHORT_NAMES = {name.removesuffix("_at_k"): name for name in MEASURES}
+_SYNONYMS = {"map": "average_precision", "mrr": "reciprocal_rank"}
+_SPECIAL_TIES = {"sign": "kendall_loss", "together": "average_precision"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL", nargs="?", help="a file from 'refreduce rank fit'")
+    add_data_arguments(parser, training=False, ranking=True)
+    add("--score", metavar="COL", help="with no MODEL: the column of DATA that holds the scores")
+    add("--scores", metavar="FILE", help="with no MODEL: a file with one score per row of DATA")
+    add("--per-query", action="store_true", help="also give each query's values")
+    add("--json", action="store_true", help="print one JSON object")
+    add = parser.add_argument_group("measures").add_argument
+    add("--measure", metavar="NAME[@K]", action="append", help=", ".join(_SHORT_NAMES))
+    add("--k", "-k", metavar="K", type=counting_number, help="count only the top K places")
+    add_choice(add, "--gain", GAINS, "of dcg and ndcg (default: linear)")
+    add_choice(add, "--ties", ["average", *ORDER_TIES, *_SPECIAL_TIES], "(default: average)")
+    add_choice(add, "--empty", EMPTY_RULES, "the value of a query with nothing to find")
+    add("--min-relevance", metavar="X", type=float, help="the least grade that counts as relevant")
+    add_choice(add, "--convention", CONVENTIONS, "take gain, ties and empty from this tool")
+    add("--id", metavar="COL", help="document ids, by which trec_eval breaks ties")
+    add("--seed", metavar="N", type=whole_number, help="for --ties random (default: 0)")
+
+
+def run(args: argparse.Namespace) -> int:
+    wanted = _measures(args)
+    data, scores = _scored_data(args)
+    show_notices(data.notices)
+    columns = (data.labels, scores, data.queries)
+    queries = list(dict.fromkeys(data.queries))
+    results = []
+    for title, measure, k in wanted:
+        options = _options(args, measure, k, data)
+        mean = mean_over_queries(measure, *columns, **options)
+        result: dict[str, Any] = {"measure": title, "value": mean}
+        if args.per_query:
+            result["per_query"] = dict(zip(queries, measure_queries(measure, *columns, **options)))
+        if not isinstance(options.get("ties", ""), str):
+            options["ties"] = "descending id"
+        results.append({**result, "options": options})
+    if args.json:
+        print_json({"n_items": len(scores), "n_queries": len(queries), "results": results})
+    else:
+        _print_results(results, queries, args.per_query)
+    return 0
+
+
+def _measures(args: argparse.Namespace) -> list[tuple[str, str, int | None]]:
+    """Each measure's title, its name in the library, and its k."""
+    wanted = []
+    for item in ",".join(args.measure or [_USUAL]).split(","):
+        name, _, depth = option_name(item.strip()).removesuffix("_at_k").partition("@")
+        name = check_option("--measure", _SYNONYMS.get(name, name), _SHORT_NAMES)
+        has_depth = not name.startswith("kendall")
+        if depth and not (has_depth and depth.isdecimal()):
+            raise RefreduceError("bad-value", f"--measure {name} cannot be cut at {depth!r}")
+        k = int(depth) if depth and (args.measure or not args.k) else args.k if has_depth else None
+        wanted.append((name if k is None else f"{name}@{k}", _SHORT_NAMES[name], k))
+    return wanted
+
+
+def _options(
+    args: argparse.Namespace, measure: str, k: int | None, data: Dataset
+) -> dict[str, Any]:
+    """The convention's options, then those given. Each goes to the measures that take it."""
+    options = convention(args.convention, measure, data.ids or None) if args.convention else {}
+    for name in MEASURES[measure].__kwdefaults__ or {}:
+        value = None if name == "k" else getattr(args, name, None)
+        if value is not None and _SPECIAL_TIES.get(value, measure) == measure:
+            options[name] = value
+    return options if k is None else {**options, "k": k}
+
+
+def _scored_data(args: argparse.Namespace) -> tuple[Dataset, list[float]]:
+    options = read_options(args)
+    if (args.model is None) == (args.score is None and args.scores is None):
+        message = "the scores need one source: MODEL before DATA, --score COL or --scores FILE"
+        raise RefreduceError("unknown-option", message)
+    if args.scores:
+        data = read_labelled_rows(args.data, [], {}, options, None, args.id)
+        plain = ReadOptions(encoding=options.encoding, decimal=options.decimal)
+        scores = read_scores(args.scores, args.score, plain, data.notices)
+        check_length(args.scores, scores, len(data.rows), f"row of {data.source}")
+        return data, scores
+    if args.score:
+        data = read_labelled_rows(args.data, [args.score], {}, options, None, args.id)
+        for line, (score,) in zip(data.lines, data.rows):
+            if score is None:
+                raise RefreduceError("not-a-number", f"{data.source}, line {line}: no score")
+        return data, [float(score or 0) for (score,) in data.rows]
+
+    model = load_model(args.model, ranking=True)
+    preparation, options = model.preparation, options._replace(label=args.label or model.label)
+    data = read_labelled_rows(
+        args.data, preparation.names, preparation.levels, options, None, args.id
+    )
+    scores = []
+    for line, cells in zip(data.lines, data.rows):
+        with at_line(args.data, line):
+            scores += model.estimator.decision_function([preparation.prepare(cells)])
+    data.notices.extend(preparation.notices())
+    return data, scores
+
+
+def _print_results(results: list[dict[str, Any]], queries: list[str], per_query: bool) -> None:
+    if per_query:
+        rows = [[query, *(_shown(one["per_query"][query]) for one in results)] for query in queries]
+        print_table([["query", *(one["measure"] for one in results)], *rows])
+        print()
+    means = [[one["measure"], _shown(one["value"])] for one in results]
+    print_table([["measure", f"mean of {len(queries):,}"], *means])
+
+
+def _shown(value: float | None) -> str:
+    return "skipped" if value is None else f"{value:.4f}"

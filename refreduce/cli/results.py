@@ -1,0 +1,137 @@
+"""Applying a saved model to new rows, and writing one line of results for each."""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+from ..data.preparation import Preparation
+from ..data.sources import open_source
+from ..data.stream import Row, stream_rows
+from ..data.writing import atomic_writer, spreadsheet_cell, terminal_text
+from ..estimators.model_file import load
+from ..estimators.ranker import Ranker
+from ..estimators.table_model import TableModel
+from ..spec.errors import RefreduceError
+from ..spec.preparation import Cell, NumberColumn
+from .data_options import read_options
+from .printing import show_notices
+
+
+def add_result_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say where results go, and what identifies each row."""
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE", help="write here, and not to standard output")
+    add(
+        "--id",
+        metavar="COL",
+        action="append",
+        default=[],
+        help="copy this column to the output; SVMlight files have label, qid and comment",
+    )
+    add("--lines", action="store_true", help="add each row's line number in DATA")
+    add("--json", action="store_true", help="write one JSON object per line, and not CSV")
+
+
+def load_model(path: str, *, ranking: bool) -> TableModel:
+    """Load a model of the right kind. One saved without a preparation takes numbers as they are."""
+    model = load(path)
+    estimator = model.estimator if isinstance(model, TableModel) else model
+    if isinstance(estimator, Ranker) != ranking:
+        kind, command = ("classifier", "predict") if ranking else ("ranker", "rank predict")
+        raise RefreduceError("bad-model", f"{path} is a {kind}; use 'refreduce {command}'")
+    if isinstance(model, TableModel):
+        return model
+    names = getattr(model, "feature_names_in_", range(1, model.n_features_in_ + 1))
+    return TableModel(
+        _Unprepared([NumberColumn(str(name), 0.0, 0.0, 1.0) for name in names]), model
+    )
+
+
+def new_rows(args: argparse.Namespace, model: TableModel, *, ranking: bool) -> Iterator[Row]:
+    """Stream the rows of DATA in the model's columns, and show the notices at the end."""
+    options, preparation = read_options(args), model.preparation
+    source = open_source(args.data, options.encoding)
+    notices: list[str] = []
+    row = None
+    for row in stream_rows(
+        source,
+        preparation.names,
+        preparation.levels,
+        options,
+        notices,
+        ranking=ranking,
+        carry=args.id,
+    ):
+        yield row
+    show_notices(notices + preparation.notices())
+    if row is None:
+        raise RefreduceError("empty", f"{source.name} has no rows of data")
+
+
+@contextmanager
+def at_line(path: str, line: int) -> Iterator[None]:
+    """Give an error about a single row that row's place in the file."""
+    try:
+        yield
+    except RefreduceError as error:
+        cause = error.message.replace("X[0]:", "").replace("X[0]", "the row").strip()
+        place = "standard input" if path == "-" else path
+        raise RefreduceError(error.code, f"{place}, line {line}: {cause}") from None
+
+
+def identify(args: argparse.Namespace, row: Row) -> list[tuple[str, Any]]:
+    """The fields that --lines and --id ask for."""
+    return [("line", row.line)] * args.lines + list(zip(args.id, row.carried))
+
+
+def write_results(args: argparse.Namespace, results: Iterable[Sequence[tuple[str, Any]]]) -> None:
+    """Write each row's named values as they come: as CSV with a header, or as JSON lines."""
+    to_file = args.output not in (None, "-")
+    with atomic_writer(args.output) if to_file else nullcontext(sys.stdout) as stream:
+        writer, on_terminal = csv.writer(stream, lineterminator="\n"), stream.isatty()
+
+        def write_cells(values: Iterable[Any]) -> None:
+            cells = map(spreadsheet_cell, values)
+            writer.writerow(map(terminal_text, cells) if on_terminal else cells)
+
+        for number, fields in enumerate(results):
+            if args.json:
+                print(json.dumps(_as_object(fields)), file=stream)
+                continue
+            columns = list(_as_columns(fields))
+            if number == 0:
+                write_cells(name for name, _ in columns)
+            write_cells(value for _, value in columns)
+
+
+class _Unprepared(Preparation):
+    def prepare(self, cells: Sequence[Cell]) -> list[float]:
+        if None in cells:
+            name = self.names[list(cells).index(None)]
+            message = f"column {name!r} is empty, and this model has no values to fill it with"
+            raise RefreduceError("not-a-number", message)
+        return super().prepare(cells)
+
+
+def _as_object(fields: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+    """An id column may be called "prediction" too; the result keeps that name."""
+    named: dict[str, Any] = {}
+    for name, value in reversed(fields):
+        named[f"input_{name}" if name in named else name] = value
+    return dict(reversed(named.items()))
+
+
+def _as_columns(fields: Sequence[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    for name, value in _as_object(fields).items():
+        if isinstance(value, dict):
+            yield from ((f"{name}_{key}", item) for key, item in value.items())
+        elif isinstance(value, list):
+            yield name, "|".join(map(str, value))
+        else:
+            yield name, value

@@ -1,0 +1,44 @@
+"""A list of scores in a file: one per line, all on one line, or a column of a table."""
+
+from __future__ import annotations
+
+from ..spec.errors import RefreduceError
+from .numerals import parse_number
+from .options import ReadOptions
+from .sources import open_source
+from .table import Table
+from .texts import quoted
+
+
+def read_scores(
+    path: str, column: str | None, options: ReadOptions, notices: list[str]
+) -> list[float]:
+    """Read the scores. Unlike features they may be infinite, but none may be missing."""
+    source = open_source(path, options.encoding)
+    remarks: list[str] = []
+    table = Table(source, options, remarks)
+    notices += remarks if table.has_header else []
+    is_list = not table.has_header and len([line for line in source.head if line.strip()]) == 1
+    if column is None and (is_list or len(table.names) == 1):
+        positions = list(range(len(table.names)))
+    else:
+        try:
+            positions = [table.position(column or "score")]
+        except RefreduceError as error:
+            hint = "name the column of scores with --score, or if 1,5 is one number add"
+            raise RefreduceError(error.code, f"{error.message}; {hint} --decimal comma") from None
+    numbers = table.number_reader(positions)
+    scores = []
+    for line, cells in table.rows():
+        for position in positions:
+            try:
+                text = cells[position]
+                score = parse_number(text, ".") if "inf" in text.lower() else numbers.read(text)
+                if score is None:
+                    raise RefreduceError("not-a-number", f"{quoted(text)} is not a score")
+            except RefreduceError as error:
+                raise table.error_at(line, position, error) from None
+            scores.append(score)
+    if not scores:
+        raise RefreduceError("empty", f"{source.name} has no scores")
+    return scores
