@@ -1,0 +1,115 @@
+"""The RBF kernel, and the support vector classifier that uses it."""
+
+from __future__ import annotations
+
+import math
+from array import array
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain, repeat
+from typing import NamedTuple
+
+from ..spec.arithmetic import add_up, dot
+from ..spec.errors import RefreduceError
+from .linear import Rows
+from .svc import svc_intercept
+
+KernelRow = Callable[[int], Sequence[float]]
+_ONE = 1 + 1e-12  # the kernel of a row with itself, raised so that equal rows do not divide by 0
+
+
+class Expansion(NamedTuple):
+    """A kernel model: the positions of its support vectors, and a coefficient for each."""
+
+    support: list[int]
+    coefficients: list[float]
+    intercept: float
+
+
+def scale_gamma(rows: Rows) -> float:
+    """Settle gamma="scale" from the variance of all features together. [kernel.gamma]
+
+    >>> scale_gamma([[0.0, 4.0], [4.0, 0.0]])
+    0.125
+    """
+    first, count = rows[0][0], len(rows) * len(rows[0])
+    mean = first + add_up(x - first for x in chain.from_iterable(rows)) / count  # 1
+    variance = add_up((x - mean) * (x - mean) for x in chain.from_iterable(rows)) / count  # 2
+    gamma = 1 / (len(rows[0]) * variance) if variance else 1.0  # 3
+    if not 0 < gamma < math.inf:
+        raise RefreduceError("overflow", "the features are too large or small for gamma='scale'")
+    return gamma
+
+
+def rbf_values(vectors: Rows, row: Sequence[float], gamma: float) -> list[float]:
+    """Compute the kernel between one row and each vector. [kernel.rbf]
+
+    >>> rbf_values([[1.0, 2.0], [4.0, 6.0]], [1.0, 2.0], gamma=0.04)
+    [1.0, 0.36787944117144233]
+    """
+    distances = map(math.dist, vectors, repeat(tuple(row)))  # 1
+    exp, rate = math.exp, -gamma
+    return [exp(rate * (d * d)) for d in distances]  # 2
+
+
+def kernel_margins(
+    models: Sequence[Expansion], vectors: Rows, gamma: float, row: Sequence[float]
+) -> list[float]:
+    """Compute each model's margin on one row. The models share their vectors. [kernel.margins]
+
+    >>> kernel_margins([Expansion([1], [2.0], -0.5)], [[9.0], [3.0]], 1.0, [3.0])
+    [1.5]
+    """
+    values = rbf_values(vectors, row, gamma)  # 1
+    return [dot(c, [values[i] for i in support]) + b for support, c, b in models]  # 2
+
+
+def cached_kernel(rows: Rows, gamma: float, megabytes: float) -> KernelRow:
+    """Give rows of the kernel matrix on demand, and keep as many as fit. [solver.cache]"""
+    vectors = [tuple(row) for row in rows]
+    room = min(len(rows), int(megabytes * 2**20 / (8 * len(rows) + 256)))  # 1
+    return lru_cache(room)(lambda i: array("d", rbf_values(vectors, vectors[i], gamma)))
+
+
+def train_kernel_svc(
+    kernel: KernelRow, signs: Sequence[int], C: float, tol: float = 1e-3, max_iter: int = 1_000_000
+) -> tuple[Expansion, bool]:
+    """Find the RBF model of least objective, and say whether it was reached. [kernel.train]"""
+    c = [0.0] * len(signs)  # 1
+    residuals = [float(y) for y in signs]
+    upper, lower = [C if y > 0 else 0.0 for y in signs], [0.0 if y > 0 else -C for y in signs]
+    rising = {i: None for i, y in enumerate(signs) if y > 0}  # sets that keep their order
+    falling = {i: None for i, y in enumerate(signs) if y < 0}
+    for _ in range(max_iter):
+        i = max(rising, key=residuals.__getitem__)  # 2
+        row_i = kernel(i)
+        j = _best_partner(residuals, residuals[i], tol, row_i, falling)  # 3
+        if j is None:
+            break
+        wanted = (residuals[i] - residuals[j]) / (2 * (_ONE - row_i[j]))  # 4
+        step = min(wanted, upper[i] - c[i], c[j] - lower[j])
+        c[i] = upper[i] if step == upper[i] - c[i] else c[i] + step
+        c[j] = lower[j] if step == c[j] - lower[j] else c[j] - step
+        falling[i] = rising[j] = None
+        if c[i] >= upper[i]:
+            del rising[i]
+        if c[j] <= lower[j]:
+            del falling[j]
+        residuals = [r - step * (a - b) for r, a, b in zip(residuals, row_i, kernel(j))]  # 5
+    support = [i for i, coefficient in enumerate(c) if coefficient]  # 6
+    intercept = svc_intercept([y - r for y, r in zip(signs, residuals)], signs)
+    return Expansion(support, [c[i] for i in support], intercept), j is None
+
+
+def _best_partner(
+    residuals: list[float], top: float, tol: float, row: Sequence[float], falling: dict[int, None]
+) -> int | None:
+    """Among the coefficients that can fall, the one whose trade with the top gains most."""
+    partner, best_gain, threshold = None, 0.0, top - tol
+    for j in falling:
+        if residuals[j] < threshold:
+            gap = top - residuals[j]
+            gain = gap * gap / (_ONE - row[j])
+            if gain > best_gain:
+                partner, best_gain = j, gain
+    return partner

@@ -1,0 +1,163 @@
+"""Many queries at once: their measures, and the pairs that a ranker learns from."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from typing import Any
+
+from .arithmetic import add_up
+from .classes import check_labels, group_positions
+from .errors import RefreduceError
+from .inputs import check_length, check_list, check_numbers, check_option
+from .kendall import kendall_loss, kendall_tau
+from .measures import (
+    average_precision,
+    check_relevance,
+    dcg,
+    ndcg,
+    precision_at_k,
+    recall_at_k,
+    reciprocal_rank,
+)
+from .orderings import inverse, order
+from .randomness import draw, stream
+
+MEASURES: dict[str, Callable[..., float | None]] = {
+    "dcg": dcg,
+    "ndcg": ndcg,
+    "precision_at_k": precision_at_k,
+    "recall_at_k": recall_at_k,
+    "average_precision": average_precision,
+    "reciprocal_rank": reciprocal_rank,
+    "kendall_loss": kendall_loss,
+    "kendall_tau": kendall_tau,
+}
+CONVENTIONS = {
+    "sklearn": ("linear", "average", "zero"),
+    "trec_eval": ("linear", "later", "zero"),
+    "lightgbm": ("exponential", "earlier", "one"),
+}
+
+
+def split_queries(qid: Any, n_items: int) -> list[list[int]]:
+    """Collect the positions of each query's items. [queries.split]
+
+    >>> split_queries([7, 2, 7], 3)
+    [[0, 2], [1]]
+    """
+    ids = [0] * n_items if qid is None else check_labels("qid", qid)  # 1
+    check_length("qid", ids, n_items, "item")
+    return group_positions(ids)  # 2
+
+
+def measure_queries(
+    measure: str, relevance: Any, scores: Any, qid: Any, **options: Any
+) -> list[float | None]:
+    """Measure each query, in order of first appearance. [queries.each]
+
+    >>> measure_queries("reciprocal_rank", [0, 1, 1], [2, 5, 1], ["a", "b", "a"])
+    [0.5, 1.0]
+    """
+    function = MEASURES[check_option("measure", measure, MEASURES)]  # 1
+    scores = check_numbers("scores", scores, infinite=True)
+    grades = check_relevance(relevance, len(scores))
+    _check_options(measure, options)
+    if measure.startswith("kendall"):  # 2
+        options.setdefault("empty", "skip")
+    places = None if isinstance(options.get("ties", ""), str) else inverse(options["ties"])
+    check_length("ties", places or scores, len(scores), "item")
+    values = []
+    for items in split_queries(qid, len(scores)):  # 3
+        if places:
+            options["ties"] = order([-places[p] for p in items])
+        try:
+            values.append(
+                function([grades[p] for p in items], [scores[p] for p in items], **options)
+            )
+        except RefreduceError as error:
+            if error.code not in ("empty", "tie", "overflow"):
+                raise
+            message = f"in the query that starts at item {items[0]}: {error.message}"
+            raise RefreduceError(error.code, message) from None
+    return values
+
+
+def mean_over_queries(
+    measure: str, relevance: Any, scores: Any, qid: Any, **options: Any
+) -> float | None:
+    """Average a measure over the queries that are not skipped. [queries.mean]
+
+    >>> mean_over_queries("reciprocal_rank", [0, 1, 1], [2, 5, 1], ["a", "b", "a"])
+    0.75
+    """
+    values = measure_queries(measure, relevance, scores, qid, **options)  # 1
+    kept = [value for value in values if value is not None]
+    return add_up(kept) / len(kept) if kept else None  # 2
+
+
+def convention(name: str, measure: str = "ndcg", ids: Any = None) -> dict[str, Any]:
+    """Give the options under which a measure equals another library's. [queries.convention]
+
+    >>> convention("lightgbm")
+    {'gain': 'exponential', 'ties': 'earlier', 'empty': 'one'}
+    """
+    gain, ties, empty = CONVENTIONS[check_option("convention", name, CONVENTIONS)]  # 1
+    options: dict[str, Any] = {"gain": gain, "ties": ties, "empty": empty}
+    if name == "trec_eval" and ids is not None:  # 2
+        texts = [str(item) for item in check_list("ids", ids)]
+        options["ties"] = sorted(range(len(texts)), key=texts.__getitem__, reverse=True)
+    if name == "sklearn" and measure == "average_precision":  # 3
+        options["ties"] = "together"
+    taken = _option_names(check_option("measure", measure, MEASURES))  # 4
+    return {key: options[key] for key in options if key in taken and "kendall" not in measure}
+
+
+def query_pairs(grades: Sequence[float], limit: int, words: Iterator[int]) -> list[tuple[int, int]]:
+    """List one query's (better, worse) pairs, or a sample of `limit` of them. [ranker.query_pairs]
+
+    >>> query_pairs([0, 2, 1], 10, stream(0))
+    [(2, 0), (1, 0), (1, 2)]
+    """
+    rising = sorted(range(len(grades)), key=grades.__getitem__)  # 1
+    lower: dict[float, int] = {}
+    counts = [lower.setdefault(grades[item], place) for place, item in enumerate(rising)]  # 2
+    *starts, total = accumulate(counts, initial=0)
+    numbers = range(total) if total <= limit else [draw(total, words) for _ in range(limit)]  # 3
+    pairs = []
+    for number in numbers:  # 4
+        place = bisect_right(starts, number) - 1
+        pairs.append((rising[place], rising[number - starts[place]]))
+    return pairs
+
+
+def training_pairs(
+    relevance: Sequence[float], qid: Any, pairs_per_item: int = 50, seed: int = 0
+) -> list[tuple[int, int]]:
+    """List the (better, worse) pairs of every query. [ranker.pairs]
+
+    >>> training_pairs([0, 2, 1, 0], ["a", "b", "a", "b"])
+    [(2, 0), (1, 3)]
+    """
+    words = stream(seed)
+    pairs = []
+    for items in split_queries(qid, len(relevance)):  # 1
+        found = query_pairs([relevance[p] for p in items], pairs_per_item * len(items), words)
+        pairs += [(items[better], items[worse]) for better, worse in found]  # 2
+    if not pairs:  # 3
+        message = "no query has two items of different relevance, so there is no pair to learn from"
+        raise RefreduceError("no-pairs", message)
+    return pairs
+
+
+def _option_names(measure: str) -> tuple[str, ...]:
+    code = MEASURES[measure].__code__
+    return code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
+
+
+def _check_options(measure: str, options: dict[str, Any]) -> None:
+    for name in options:
+        check_option(f"an option of {measure}", name, _option_names(measure))
+    if measure.endswith("_at_k") and "k" not in options:
+        raise RefreduceError("bad-value", f"{measure} needs k")
