@@ -1,0 +1,242 @@
+"""The multiclass classifier: a reduction, a binary learner and a decision rule."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ..spec.classes import check_labels, class_numbers, sort_classes
+from ..spec.codes import check_code
+from ..spec.decisions import (
+    METHODS,
+    Decision,
+    Rule,
+    check_rule,
+    decide,
+    rank_classes,
+    seen_outputs,
+    settle,
+    standing,
+)
+from ..spec.designs import DESIGNS, code_matrix
+from ..spec.errors import RefreduceError
+from ..spec.inputs import check_length, check_option, check_rows, check_seed, check_whole
+from ..spec.probabilities import calibration_slope, class_probabilities
+from .banks import Bank
+from .base import Classifier, answer_like, labels_like
+from .choice import Reduction, is_ours, learner_instance
+from .description import Described
+from .outside import OutsideLearner
+from .training import Fitted, Job, Progress, fit_problems
+
+Row = list[float]
+T = TypeVar("T")
+RULE_OPTIONS = ("tie_break", "outputs", "zero", "decoding", "loss")
+
+
+class OneVsRestClassifier(Described, Reduction, Classifier):
+    """Many classes from a binary learner: One-vs-All (`ova`), All-Pairs (`ovo`) or `ecoc`.
+
+    `get_parameter_schema()` describes each parameter.
+
+    >>> X, y = [[1, 2], [2, 3], [3, 1], [4, 3], [5, 2], [6, 1]], [0, 0, 1, 1, 2, 2]
+    >>> OneVsRestClassifier(base_classifier="SVC", method="ovo").fit(X, y).predict(X)
+    [0, 0, 1, 1, 2, 2]
+    """
+
+    def __init__(
+        self,
+        base_classifier: Any = "SVC",
+        method: str = "ova",
+        random_state: int | None = None,
+        *,
+        tie_break: str = "lowest",
+        outputs: str = "margin",
+        zero: str = "second",
+        code: Any = "auto",
+        code_length: int | None = None,
+        decoding: str = "auto",
+        loss: str = "hinge",
+        n_jobs: int | None = None,
+        executor: Any = None,
+    ) -> None:
+        self.base_classifier = base_classifier
+        self.method = method
+        self.random_state = random_state
+        self.tie_break = tie_break
+        self.outputs = outputs
+        self.zero = zero
+        self.code = code
+        self.code_length = code_length
+        self.decoding = decoding
+        self.loss = loss
+        self.n_jobs = n_jobs
+        self.executor = executor
+
+    def fit(self, X: Any, y: Any, *, progress: Progress | None = None) -> OneVsRestClassifier:
+        """Train one learner per binary problem. `progress(done, total)` is told of each."""
+        rows, labels = check_rows("X", X), check_labels("y", y)
+        check_length("y", labels, len(rows), "row of X")
+        classes = sort_classes(labels)
+        _refuse_measurements(classes, len(labels))
+        numbers = class_numbers(classes, labels)
+        rule = self._rule_for(numbers, len(classes))
+        base = learner_instance(self.base_classifier, rule.seed)
+        learner = base._settled(rows) if is_ours(base) else OutsideLearner(base, _is_array(X))
+        fitted = fit_problems(
+            Job(learner, rule, rows, numbers), self.n_jobs, self.executor, progress
+        )
+        bank = learner._bank_of([one.model for one in fitted], rows)
+        converged = [one.converged for one in fitted]
+        learner._report(converged)
+        slope = 1.0 if hasattr(base, "predict_proba") else _calibrate(bank, fitted, rows)
+        self._adopt(classes, rule, learner, bank, converged, slope, len(rows[0]))
+        self.classes_ = labels_like(X if _is_array(X) else y, classes)
+        self._note_features(X, len(rows[0]))
+        return self
+
+    def predict(self, X: Any) -> Any:
+        """The label of each row; None where the policy `abstain` meets a tie."""
+        winners = self._each_row(X, _winner)
+        return labels_like(X, [k if k is None else self._classes[k] for k in winners])
+
+    def margins(self, X: Any) -> Any:
+        """For each row, the margin of each binary learner."""
+        rows = self._rows(X)
+        return answer_like(X, list(self._bank.margins(rows)))
+
+    def decisions(self, X: Any) -> list[Decision]:
+        """For each row, its winner, tied set and evidence. Classes are positions in `classes_`."""
+        return self._each_row(X, decide)
+
+    def top_k(self, X: Any, k: int) -> Any:
+        """For each row, the k best labels. The first is what `predict` returns."""
+        k = check_whole("k", k, 1)
+        tops = [ranked[: min(k, self.n_classes_)] for ranked in self._each_row(X, rank_classes)]
+        return labels_like(X, [[c if c is None else self._classes[c] for c in top] for top in tops])
+
+    def class_scores(self, X: Any) -> Any:
+        """For each row, one score per class. No class scores above the predicted one."""
+        return answer_like(X, self._each_row(X, _scores))
+
+    def decision_function(self, X: Any) -> Any:
+        """`class_scores`; but with two classes, one value per row, positive for `classes_[1]`."""
+        self._check_fitted()
+        function: Any = _lead if self.n_classes_ == 2 else _scores
+        return answer_like(X, self._each_row(X, function))
+
+    def predict_proba(self, X: Any) -> Any:
+        """For each row, the probability of each class."""
+        rows = self._rows(X)
+        log_odds = self._bank.log_odds(rows, self.calibration_slope_)
+        return answer_like(X, [class_probabilities(self.rule_, one) for one in log_odds])
+
+    def explain(self, x: Any) -> Any:
+        """Trace the prediction for one row, step by step."""
+        from .traces import explain_classifier
+
+        return explain_classifier(self, x)
+
+    @property
+    def estimators_(self) -> list[Any]:
+        """The fitted binary learners, in the order of the code's columns. Their labels are ±1."""
+        if not is_ours(self._learner):
+            return list(self._bank.models)
+        if not self._parts:
+            for b, converged in enumerate(self._converged):
+                part = type(self._learner)(**self._learner.get_params())
+                self._parts.append(part._adopt(self._bank.only(b), converged, self.n_features_in_))
+        return self._parts
+
+    @property
+    def code_matrix_(self) -> list[list[int]]:
+        """One row per class and one column per binary learner, for every method."""
+        design = {"ova": "one_vs_all", "ovo": "all_pairs"}.get(self.rule_.method)
+        return code_matrix(design, self.n_classes_) if design else list(map(list, self.rule_.code))
+
+    def _rule_for(self, y: list[int], n_classes: int) -> Rule:
+        method = check_option("method", self.method, METHODS)
+        seed = check_seed("random_state", self.random_state)
+        if isinstance(self.code, str):
+            check_option("code", self.code, DESIGNS)
+        counts = Counter(y)
+        return check_rule(
+            method,
+            n_classes,
+            code=self._code_for(n_classes, seed) if method == "ecoc" else (),
+            priors=[counts[k] for k in range(n_classes)],
+            seed=seed,
+            **{name: getattr(self, name) for name in RULE_OPTIONS},
+        )
+
+    def _code_for(self, n_classes: int, seed: int) -> list[list[int]]:
+        if isinstance(self.code, str):
+            return code_matrix(self.code, n_classes, length=self.code_length, seed=seed)
+        code = check_code(self.code)
+        check_length("code", code, n_classes, "class")
+        return code
+
+    def _adopt(
+        self,
+        classes: list[Any],
+        rule: Rule,
+        learner: Any,
+        bank: Bank,
+        converged: list[bool],
+        slope: float,
+        width: int,
+    ) -> None:
+        """Take on a fitted state, all at once, so that a refused fit changes nothing."""
+        self._classes, self.classes_, self.n_classes_ = classes, list(classes), len(classes)
+        self.rule_, self.calibration_slope_, self.n_features_in_ = rule, slope, width
+        self._learner, self._bank, self._converged = learner, bank, converged
+        self.converged_ = all(converged)
+        self._parts: list[Any] = []
+
+    def _each_row(self, X: Any, function: Callable[[Rule, Row, Row], T]) -> list[T]:
+        """Apply a function of the rule, a row's margins and its features to every row."""
+        rows = self._rows(X)
+        results: list[T] = []
+        for margins in self._bank.margins(rows):
+            try:
+                results.append(function(self.rule_, margins, rows[len(results)]))
+            except RefreduceError as error:
+                raise RefreduceError(error.code, f"X[{len(results)}]: {error.message}") from None
+        return results
+
+
+def _winner(rule: Rule, margins: Row, row: Row) -> int | None:
+    seen = seen_outputs(rule, margins)
+    return settle(rule, standing(rule, seen)[0], seen, row)
+
+
+def _scores(rule: Rule, margins: Row, row: Row) -> list[float]:
+    return [float(score) for score in standing(rule, seen_outputs(rule, margins))[1]]
+
+
+def _lead(rule: Rule, margins: Row, row: Row) -> float:
+    """How far class 1 leads class 0. Under All-Pairs the margin grades the single vote."""
+    first, second = _scores(rule, margins, row)
+    lead = 0.0 if first == second else second - first
+    return lead - seen_outputs(rule, margins)[0] if rule.method == "ovo" else lead
+
+
+def _calibrate(bank: Bank, fitted: list[Fitted], rows: list[list[float]]) -> float:
+    products = []
+    for b, one in enumerate(fitted):
+        margins = bank.only(b).margins([rows[position] for position, _ in one.sample])
+        products += [sign * margin for (_, sign), (margin,) in zip(one.sample, margins)]
+    return calibration_slope([z for z in products if math.isfinite(z)] or [0.0])
+
+
+def _refuse_measurements(classes: list[Any], n_rows: int) -> None:
+    fractional = any(isinstance(label, float) and not label.is_integer() for label in classes)
+    if fractional and len(classes) > max(20, n_rows / 2):
+        message = f"y has {len(classes)} different values in {n_rows} rows"
+        raise RefreduceError("bad-label", f"{message}: it is a continuous measure, not classes")
+
+
+def _is_array(X: Any) -> bool:
+    return hasattr(X, "__array__")

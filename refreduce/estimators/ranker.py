@@ -1,0 +1,96 @@
+"""Ranking by reduction: a binary learner is taught which of two items is the better."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..learners.examples import Differences
+from ..spec.errors import RefreduceError
+from ..spec.inputs import check_rows, check_seed, check_whole
+from ..spec.measures import check_relevance
+from ..spec.orderings import order
+from ..spec.queries import mean_over_queries, training_pairs
+from .banks import LinearBank
+from .base import answer_like
+from .choice import Reduction, is_ours, learner_instance
+
+TOTAL_LOSS_WEIGHT = 30
+
+
+class Ranker(Reduction):
+    """Learns one score per item from the differences of item pairs within each query.
+
+    A learner given by name or class has its C set to 30 over the number of pairs. An instance
+    keeps its own. A query with more than `pairs_per_item` pairs per item is sampled.
+
+    >>> ranker = Ranker().fit([[1], [3], [2], [9], [8]], [0, 2, 1, 1, 0], qid=[1, 1, 1, 2, 2])
+    >>> ranker.rank([[5], [7], [6]])
+    [1, 2, 0]
+    """
+
+    def __init__(
+        self,
+        base_classifier: Any = "LogisticRegression",
+        random_state: int | None = None,
+        *,
+        pairs_per_item: int = 50,
+    ) -> None:
+        self.base_classifier = base_classifier
+        self.random_state = random_state
+        self.pairs_per_item = pairs_per_item
+
+    def fit(self, X: Any, y: Any, qid: Any = None) -> Ranker:
+        """Learn from relevance grades `y`. Without `qid`, all rows are one query."""
+        seed = check_seed("random_state", self.random_state)
+        base = _linear_learner(self.base_classifier, seed)
+        rows = check_rows("X", X)
+        limit = check_whole("pairs_per_item", self.pairs_per_item, 1)
+        pairs = training_pairs(check_relevance(y, len(rows)), qid, limit, seed)
+        if base is not self.base_classifier and hasattr(base, "C"):
+            base.C = TOTAL_LOSS_WEIGHT / len(pairs)
+        learner = base._settled(rows)
+        model, converged = learner._trainer(Differences(rows, pairs))([1] * len(pairs))
+        learner._report([converged])
+        learner._adopt(LinearBank([model]), converged, len(rows[0]))
+        self._adopt(learner, len(pairs), seed, limit)
+        self._note_features(X, len(rows[0]))
+        return self
+
+    def decision_function(self, X: Any) -> Any:
+        """One score per item; larger is better."""
+        return answer_like(X, self._scores(X))
+
+    def rank(self, X: Any, *, ties: str = "earlier") -> Any:
+        """The 0-based positions of one query's items, best first."""
+        return answer_like(X, order(self._scores(X), ties=ties, seed=self.random_state))
+
+    def score(self, X: Any, y: Any, qid: Any = None) -> float | None:
+        """NDCG at its defaults, averaged over the queries."""
+        return mean_over_queries("ndcg", y, self._scores(X), qid)
+
+    def explain(self, X: Any) -> Any:
+        """Trace the ordering of one query's items, step by step."""
+        from .traces import explain_ranker
+
+        return explain_ranker(self, X)
+
+    def _adopt(self, estimator: Any, n_pairs: int, seed: int, pairs_per_item: int) -> None:
+        self.estimator_, self._sampling = estimator, (seed, pairs_per_item)
+        self.coef_, self.converged_ = estimator.coef_, estimator.converged_
+        self.n_pairs_, self.n_features_in_ = n_pairs, estimator.n_features_in_
+
+    def _scores(self, X: Any) -> list[float]:
+        rows = self._rows(X)
+        return [score for (score,) in self.estimator_._bank.margins(rows)]
+
+
+def _linear_learner(base: Any, seed: int) -> Any:
+    learner = learner_instance(base, seed)
+    if is_ours(learner) and getattr(learner, "kernel", "linear") == "linear":
+        return learner
+    raise RefreduceError(
+        "bad-learner",
+        f"{learner!r:.80} cannot give each item a score: only for a linear model is the margin of "
+        "a difference the difference of two scores. "
+        "Use this package's LogisticRegression, Perceptron or SVC(kernel='linear')",
+    )
