@@ -1,0 +1,1 @@
+"""Whole-model evaluation, and the HTML report."""
