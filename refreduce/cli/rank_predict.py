@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import argparse
 
+from ..data.texts import unify_queries
 from ..data.writing import check_destination
 from ..spec.errors import RefreduceError
 from ..spec.orderings import order
 from ..spec.queries import split_queries
 from .data_options import add_data_arguments
-from .printing import notice
+from .printing import notice, show_notices
 from .rank_order import add_ordering_arguments
 from .results import add_result_arguments, at_line, identify, load_model, new_rows, write_results
 
@@ -31,7 +32,9 @@ def run(args: argparse.Namespace) -> int:
         with at_line(args.data, row.line):
             scores += model.estimator.decision_function([model.preparation.prepare(row.cells)])
         rows.append(row._replace(cells=[]))
-    queries = [row.query for row in rows]
+    notices: list[str] = []
+    queries = unify_queries([row.query for row in rows], args.exact_text, notices)
+    show_notices(notices)
     if not any(queries):
         notice("no row has a query id, so all are ranked as one list (see --query)")
     elif "" in queries:

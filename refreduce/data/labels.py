@@ -1,4 +1,4 @@
-"""The label column: numbers or text, and whether it can be a column of classes at all."""
+"""The label column: classes as numbers or text, or grades of relevance within queries."""
 
 from __future__ import annotations
 
@@ -7,21 +7,35 @@ from collections.abc import Sequence
 from typing import Union
 
 from ..spec.errors import MAX_CLASSES, RefreduceError
-from .texts import CategoryReader, listed, quoted
+from .limits import MAX_CELLS, check_size
+from .numerals import NumberReader
+from .sources import Source
+from .texts import (
+    CategoryReader,
+    counted,
+    is_missing_text,
+    listed,
+    quoted,
+    tidy,
+    unify_queries,
+    unify_spellings,
+)
 
 Label = Union[int, float, str]
 
 _NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _FEW_CLASSES = 20
+_CELLS_BEFORE_COUNTING = 200_000
 
 
-def read_labels(texts: Sequence[str], mark: str | None = ".") -> list[Label]:
+def read_labels(texts: Sequence[str], mark: str = ".") -> list[Label]:
     """Make the labels numbers if all are numbers and nothing is lost by it.
 
     >>> read_labels(["1", "+2", "1.0"]), read_labels(["1", "01"]), read_labels(["1.1", "1.10"])
     ([1, 2, 1], ['1', '01'], ['1.1', '1.10'])
     """
-    numbers = {text: _number(text.replace(mark or ".", ".")) for text in set(texts)}
+    swap = str.maketrans(",.", ".,") if mark == "," else {}
+    numbers = {text: _number(text.translate(swap)) for text in set(texts)}
     fractions = [number for number in numbers.values() if isinstance(number, float)]
     if None in numbers.values() or len(set(fractions)) < len(fractions):
         return list(texts)
@@ -29,53 +43,123 @@ def read_labels(texts: Sequence[str], mark: str | None = ".") -> list[Label]:
     return [kind(numbers[text] or 0) for text in texts]
 
 
-def match_labels(
-    place: str, texts: Sequence[str], known: Sequence[Label], exact: bool, notices: list[str]
-) -> list[Label]:
-    """Read a test file's labels in the way that the training file's, `known`, were read."""
-    classes = set(known)
-    spelling = CategoryReader(map(str, classes), exact)
-    labels: dict[str, Label] = {}
-    for text in dict.fromkeys(texts):
-        if isinstance(known[0], str):
-            labels[text] = spelling.read(text) or text
-        elif (number := _number(text.replace(",", "."))) is not None:
-            labels[text] = number
+class LabelColumn:
+    """Collects the line, label and query of each row that has a label, within the limits."""
+
+    def __init__(
+        self, source: Source, name: str, exact: bool, ranking: bool, notices: list[str]
+    ) -> None:
+        self.source, self.name, self.notices = source, name, notices
+        self.lines: list[int] = []
+        self.queries: list[str] = []
+        self._exact, self._ranking = exact, ranking
+        self._place = f"{source.name}: the label column {quoted(name) if name else ''}".strip()
+        self._texts: list[str] = []
+        self._classes: set[str] = set()
+        self._unlabelled: list[str] = []
+        self._rows_in_file: int | None = None
+
+    def add(self, line: int, text: str, query: str, n_features: int) -> bool:
+        """Note one row, and say whether it has a label and is to be kept."""
+        text = tidy(text)
+        if is_missing_text(text, self._exact):
+            self._unlabelled.append(str(line))
+            return False
+        if not self._ranking:
+            self._add_class(text)
+        elif query:
+            self.queries.append(query)
         else:
+            raise RefreduceError("bad-file", f"{self.source.name}, line {line}: no query id")
+        self.lines.append(line)
+        self._texts.append(text)
+        if self._rows_in_file is None and len(self.lines) * n_features > _CELLS_BEFORE_COUNTING:
+            self._rows_in_file = self.source.count_rows(MAX_CELLS // n_features + 2) - 1
+        check_size(self.source.name, max(len(self.lines), self._rows_in_file or 0), n_features)
+        return True
+
+    def finish(self) -> None:
+        """Refuse a file in which no row was kept, and report the rows that were not."""
+        name, skipped = self.source.name, self._unlabelled
+        if skipped and not self.lines:
+            raise RefreduceError("bad-label", f"{self._place} is empty (see --label)")
+        if not self.lines:
+            raise RefreduceError("empty", f"{name} has no rows of data")
+        if skipped:
+            rows = counted(len(skipped), "row")
+            self.notices.append(f"{name}: skipped {rows} with no label: line {listed(skipped)}")
+        self.queries = unify_queries(self.queries, self._exact, self.notices)
+
+    def as_classes(self, mark: str, categorical: bool) -> list[Label]:
+        """Read training labels. Unless said to be `categorical`, they must look like classes."""
+        texts = unify_spellings(self._place, self._texts, self._exact, self.notices)
+        labels = read_labels([text or "" for text in texts], mark)
+        if not categorical and _look_like_measurements(labels):
             raise RefreduceError(
-                "bad-label", f"{place} has {quoted(text)}, but the training labels are numbers"
+                "bad-label",
+                f"{self._place} has {len(set(labels)):,} different values in {len(labels):,} rows, "
+                "like an id or a measurement. Name the column of classes with --label; if these "
+                "really are classes, name this column with --categorical",
             )
-    unseen = [quoted(text) for text, label in labels.items() if label not in classes]
-    if unseen:
-        notices.append(f"{place}: no training row has {listed(unseen)}, so it is never predicted")
-    return [labels[text] for text in texts]
+        return labels
+
+    def like(self, known: Sequence[Label]) -> list[Label]:
+        """Read a test file's labels in the way that the training file's, `known`, were read."""
+        classes = set(known)
+        spelling = CategoryReader(map(str, classes), self._exact)
+        labels: dict[str, Label] = {}
+        for text in dict.fromkeys(self._texts):
+            if isinstance(known[0], str):
+                labels[text] = spelling.read(text) or text
+            elif (number := _number(re.sub(r"^0+(?=\d)", "", text.replace(",", ".")))) is not None:
+                labels[text] = number
+            else:
+                raise self._error_at(
+                    text, "bad-label", "is not a number, as the training labels are"
+                )
+        if unseen := [quoted(text) for text, label in labels.items() if label not in classes]:
+            cause = f"no training row has {listed(unseen)}, so it is never predicted"
+            self.notices.append(f"{self._place}: {cause}")
+        return [labels[text] for text in self._texts]
+
+    def as_relevance(self, mark: str | None) -> list[Label]:
+        """Read the labels as grades of zero or more."""
+        texts = dict.fromkeys(self._texts)
+        reader, grades = NumberReader(mark, ",", texts), {}
+        for text in texts:
+            try:
+                grade = reader.read(text)
+            except RefreduceError as error:
+                cause = error.message.removeprefix(quoted(text)).strip()
+                raise self._error_at(text, error.code, cause) from None
+            if grade is None or grade < 0:
+                raise self._error_at(text, "bad-value", "is negative or missing")
+            grades[text] = grade
+        return [grades[text] for text in self._texts]
+
+    def _add_class(self, text: str) -> None:
+        self._classes.add(text)
+        if len(self._classes) > MAX_CLASSES:
+            raise RefreduceError(
+                "too-large",
+                f"{self._place} has more than {MAX_CLASSES:,} different values, the limit on "
+                "classes; if it is an id or a measurement, name the column of classes with --label",
+            )
+
+    def _error_at(self, text: str, code: str, cause: str) -> RefreduceError:
+        place = f"{self.source.name}, line {self.lines[self._texts.index(text)]}"
+        kind = "relevance" if self._ranking else "label"
+        return RefreduceError(code, f"{place}: the {kind} {quoted(text)} {cause}")
 
 
-def check_class_count(place: str, n_classes: int) -> None:
-    """Refuse more classes than the limit."""
-    if n_classes > MAX_CLASSES:
-        raise RefreduceError(
-            "too-large",
-            f"{place} has more than {MAX_CLASSES:,} different values, the limit on classes; "
-            "if it is an id or a measurement, name the column of classes with --label",
-        )
-
-
-def check_classes(place: str, labels: Sequence[Label]) -> None:
-    """Refuse labels that look like ids or measurements, before they become a learner each."""
+def _look_like_measurements(labels: Sequence[Label]) -> bool:
+    """Many values that are fractions, or rare and scattered, or nearly all different."""
     classes = set(labels)
     if len(classes) <= _FEW_CLASSES:
-        return
+        return False
     numbers = [label for label in classes if not isinstance(label, str)]
     scattered = bool(numbers) and max(numbers) - min(numbers) > 2 * len(numbers)
-    rows_per_class = len(labels) / len(classes)
-    if isinstance(labels[0], float) or rows_per_class < (5 if scattered else 2):
-        raise RefreduceError(
-            "bad-label",
-            f"{place} has {len(classes):,} different values in {len(labels):,} rows, like an id or "
-            "a measurement. Name the column of classes with --label; if these really are "
-            "classes, name this column with --categorical",
-        )
+    return isinstance(labels[0], float) or len(labels) / len(classes) < (5 if scattered else 2)
 
 
 def _number(text: str) -> int | float | None:

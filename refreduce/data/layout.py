@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from .numerals import is_missing_number, is_number, parse_number
-from .texts import match_names
+from .texts import is_missing_text, match_names
 
 Cells = Sequence[str]
 
@@ -108,7 +108,8 @@ def _is_unusual_header(row: Cells, below: Sequence[Cells]) -> bool:
     """Judge a first row when the table is all text, or the row has numbers (years, 0 1 2 3)."""
     numbers = [n for n in (parse_number(cell, ".") for cell in row) if n is not None]
     if not any(map(is_number, row)):
-        return 2 * _recurring_words(row, below) < len(_filled(row))
+        has_gaps = any(map(is_missing_text, _filled(row)))
+        return not has_gaps and 2 * _recurring_words(row, below) < len(_filled(row))
     if len(numbers) >= 4 and _filled(row) == [str(n) for n in range(len(numbers))]:
         return True
     steps = {(a < b) - (a > b) for a, b in zip(numbers, numbers[1:])}
@@ -126,4 +127,4 @@ def _is_title(row: Cells, usual: int) -> bool:
 def _is_units(row: Cells, below: Sequence[Cells]) -> bool:
     if any(map(is_number, row)) or _recurring_words(row, below):
         return False
-    return _words_over_numbers(row, below) >= 2
+    return _words_over_numbers(row, below) >= 2 or (len(row) > 1 and set(_filled(row)) == {"-"})

@@ -18,7 +18,7 @@ def check_size(place: str, n_rows: int, n_features: int) -> None:
     if n_rows * n_features > MAX_CELLS:
         raise RefreduceError(
             "too-large",
-            f"{place}: {n_rows:,} rows of {n_features:,} features, zeros included, are more than "
+            f"{place}: {n_rows:,} or more rows of {n_features:,} features, zeros included, pass "
             f"the limit of {MAX_CELLS:,} values in memory; use fewer rows or features",
         )
 

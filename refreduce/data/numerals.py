@@ -13,6 +13,7 @@ from .texts import MISSING, quoted
 NO_NUMBER = MISSING | {"none", "na", "nil", "missing", "-", "--", "–", "—", ".", "-nan", "n.a."}
 
 _CURRENCY = "$€£¥₹ \xa0\u202f"
+_TYPOGRAPHIC = str.maketrans("−－．，", "--.,")
 _GROUPING = "[ '’\xa0\u202f\u2009{}]"
 _DIGITS = r"(\d*|[1-9]\d{{0,2}}(?:{0}\d\d)*(?:{0}\d{{3}})+)(?:{1}(\d*))?([eE][-+]?\d+)?"
 _PATTERNS = {
@@ -96,11 +97,13 @@ def _demanded_mark(text: str) -> str | None:
 
 def _parse_formatted(text: str, mark: str) -> float | None:
     """Read thousands separators, a currency sign, a percent sign and accountants' negatives."""
-    text, sign = text.strip().replace("−", "-").strip(_CURRENCY), ""
+    text, sign = text.strip().translate(_TYPOGRAPHIC).strip(_CURRENCY), ""
     if text.startswith("(") and text.endswith(")"):
         text, sign = text[1:-1], "-"
     elif text.startswith(("-", "+")):
         text, sign = text[1:], text[0]
+    elif text.endswith("-"):
+        text, sign = text[:-1], "-"
     match = _PATTERNS[mark].fullmatch(text.removesuffix("%").strip(_CURRENCY))
     if not match or not (match[1] or match[2]):
         return None

@@ -16,8 +16,9 @@ def read_scores(
     """Read the scores. Unlike features they may be infinite, but none may be missing."""
     source = open_source(path, options.encoding)
     remarks: list[str] = []
-    table = Table(source, options, remarks)
-    notices += remarks if table.has_header else []
+    table = Table(source, options, remarks, [] if (column or "").isdigit() else [column or "score"])
+    if not table.has_header:
+        remarks.clear()  # a bare list of scores is nothing to remark on
     is_list = not table.has_header and len([line for line in source.head if line.strip()]) == 1
     if column is None and (is_list or len(table.names) == 1):
         positions = list(range(len(table.names)))
@@ -41,4 +42,5 @@ def read_scores(
             scores.append(score)
     if not scores:
         raise RefreduceError("empty", f"{source.name} has no scores")
+    notices += remarks
     return scores

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
 from ..spec.errors import RefreduceError
@@ -21,6 +21,16 @@ class Source(NamedTuple):
     name: str  # as messages spell it
     head: list[str]  # the first lines, from which the layout is worked out
     lines: Iterator[str]  # every line, the first ones included
+    path: str
+    encoding: str
+
+    def count_rows(self, most: int) -> int:
+        """Count, up to `most`, the lines with content. A pipe cannot be read twice and gives 0."""
+        if self.path == "-" or not os.path.isfile(self.path):
+            return 0
+        lines = _read_lines(self.path, self.name, self.encoding)
+        rows = (1 for line in lines if line.lstrip(",;|\t \n")[:1] not in ("", "#"))
+        return sum(islice(rows, most))
 
 
 def open_source(path: str | os.PathLike[str], encoding: str) -> Source:
@@ -34,7 +44,7 @@ def open_source(path: str | os.PathLike[str], encoding: str) -> Source:
         length += min(len(line), _HEAD_LENGTH // 4)
         if len(head) == _HEAD_LINES or length >= _HEAD_LENGTH:
             break
-    return Source(name, head, chain(head, lines))
+    return Source(name, head, chain(head, lines), path, encoding)
 
 
 def _read_lines(path: str, name: str, encoding: str) -> Iterator[str]:

@@ -44,7 +44,7 @@ def stream_rows(
     comes along as it is.
     """
     if is_svmlight(source, options):
-        yield from _stream_svmlight(source, names, notices, carry)
+        yield from _stream_svmlight(source, names, options, notices, carry)
         return
     table = Table(source, options, notices, () if _are_numbered(names) else names)
     query = find_query(table, options, required=labelled) if ranking else None
@@ -141,7 +141,11 @@ def _find_features(
 
 
 def _stream_svmlight(
-    source: Source, names: Sequence[str], notices: list[str], carry: Sequence[str]
+    source: Source,
+    names: Sequence[str],
+    options: ReadOptions,
+    notices: list[str],
+    carry: Sequence[str],
 ) -> Iterator[Row]:
     if not all(name.isdecimal() and len(name) < 20 for name in names):
         raise RefreduceError(
@@ -153,7 +157,7 @@ def _stream_svmlight(
     indices = [int(name) for name in names]
     seen: set[int] = set()
     for row in sparse_rows(source):
-        if 0 in row.values and 1 in indices[:1]:
+        if 0 in row.values and 1 in indices[:1] and "0" not in options.ignore:
             raise _other_base(f"{source.name}, line {row.line},", 0)
         seen.update(row.values)
         texts = [row.label, row.query, row.comment]
@@ -172,5 +176,5 @@ def _other_base(place: str, base: int) -> RefreduceError:
     return RefreduceError(
         "bad-column",
         f"{place} seems to number its features from {base}, and the training file from {1 - base}. "
-        "Renumber one; or, if both start from 0, add 0:0 to a line of the one without feature 0",
+        "Renumber one. If both start from 0, add 0:0 to a line of the one without feature 0",
     )

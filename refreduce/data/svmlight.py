@@ -32,7 +32,7 @@ def is_svmlight(source: Source, options: ReadOptions) -> bool:
         return True
     for line in source.head:
         fields = line.partition("#")[0].split(None, 20)[:20]
-        if fields and re.search("[;|]|,.*[^0-9,]", fields[0]):
+        if fields and re.search("[;|]|,.*[^0-9,]", fields[0][:100]):
             return False
         if fields[1:]:
             return 2 * sum(_PAIR.fullmatch(field) is not None for field in fields) >= len(fields)

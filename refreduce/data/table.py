@@ -30,12 +30,13 @@ class Table:
         self.source = source.name
         self._notices = notices
         self._decimal = options.decimal
-        self._empty_rows: list[int] = []  # the lines of the first rows that are only separators
+        self._empty_rows: list[int] = []  # the first few lines that could be rows of missing cells
         declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', "".join(source.head[:1]), re.IGNORECASE)
         skipped = max((options.header or 0) - 1, 1 if declared else 0)
         self.separator = options.separator or (
             declared[1] if declared else find_separator(source.head[skipped:], options.decimal)
         )
+        self._is_one_column = self.separator not in "".join(source.head)
         records = self._records(islice(source.lines, skipped, None), skipped)
         head = list(islice(records, max(len(source.head), 1)))
         if not head:
@@ -123,7 +124,7 @@ class Table:
             for cells in reader:
                 if "".join(last[1]).strip() and not last[1][0].startswith("```"):
                     yield last
-                elif last[1][1:] and len(self._empty_rows) < _SAMPLE_CELLS:
+                elif (last[1][1:] or self._is_one_column) and len(self._empty_rows) < _SAMPLE_CELLS:
                     self._empty_rows.append(last[0])
                 last, line = (line, cells), skipped + reader.line_num + 1
         except csv.Error as error:

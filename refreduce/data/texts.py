@@ -50,6 +50,12 @@ def unify_spellings(
     return [spelling[cell] for cell in cells]
 
 
+def unify_queries(queries: Sequence[str], exact: bool, notices: list[str]) -> list[str]:
+    """Like `unify_spellings`, for query ids: "null" is a query like any other."""
+    unified = unify_spellings("query ids", queries, exact, notices)
+    return [text or query for text, query in zip(unified, queries)]
+
+
 class CategoryReader:
     """Reads new cells of a text column whose categories are known, in their known spelling."""
 
