@@ -1,72 +1,21 @@
 """The executable specification of multiclass reductions and score orderings."""
 
-from .estimators.binary import SVC, LogisticRegression, Perceptron
-from .estimators.classifier import OneVsRestClassifier
-from .estimators.model_file import load, save
-from .estimators.ranker import Ranker
-from .estimators.table_model import TableModel
-from .spec.codes import check_code, correctable, min_distance
-from .spec.decisions import Decision, decide_all_pairs, decide_ecoc, decide_one_vs_all
-from .spec.designs import code_matrix
-from .spec.errors import ConvergenceWarning, RefreduceError
-from .spec.kendall import kendall_loss, kendall_tau
-from .spec.measures import (
-    average_precision,
-    dcg,
-    ndcg,
-    precision_at_k,
-    recall_at_k,
-    reciprocal_rank,
-)
-from .spec.orderings import (
-    arrange,
-    compose,
-    inverse,
-    order,
-    permutation,
-    shared_ranks,
-    tie_groups,
-    top_k,
-)
-from .spec.queries import convention, mean_over_queries, measure_queries
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
-__all__ = [
-    "SVC",
-    "ConvergenceWarning",
-    "Decision",
-    "LogisticRegression",
-    "OneVsRestClassifier",
-    "Perceptron",
-    "Ranker",
-    "RefreduceError",
-    "TableModel",
-    "arrange",
-    "average_precision",
-    "check_code",
-    "code_matrix",
-    "compose",
-    "convention",
-    "correctable",
-    "dcg",
-    "decide_all_pairs",
-    "decide_ecoc",
-    "decide_one_vs_all",
-    "inverse",
-    "kendall_loss",
-    "kendall_tau",
-    "load",
-    "mean_over_queries",
-    "measure_queries",
-    "min_distance",
-    "ndcg",
-    "order",
-    "permutation",
-    "precision_at_k",
-    "recall_at_k",
-    "reciprocal_rank",
-    "save",
-    "shared_ranks",
-    "tie_groups",
-    "top_k",
-]
+
+if TYPE_CHECKING:
+    from ._public import *  # noqa: F403
+else:
+    # The public names are imported on first use, so that a command loads only what it runs.
+
+    def __getattr__(name):
+        public = import_module("._public", __name__)
+        if name not in ("__all__", *public.__all__):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(public, name)
+        return globals()[name]
+
+    def __dir__():
+        return sorted({*globals(), *__getattr__("__all__")})

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ..spec.classes import check_labels
 from ..spec.errors import RefreduceError
-from ..spec.inputs import check_length, check_option, check_rows
+from ..spec.inputs import check_length, check_list, check_option, check_rows
 
 Self = TypeVar("Self", bound="Estimator")
 
@@ -87,8 +87,8 @@ class Classifier(Estimator):
 
     def score(self, X: Any, y: Any) -> float:
         """The share of rows that are predicted rightly. An abstention is wrong."""
-        labels, predictions = check_labels("y", y), list(self.predict(X))
-        check_length("y", labels, len(predictions), "row of X")
+        predictions = list(self.predict(X))
+        labels = check_targets(y, len(predictions))
         if isinstance(labels[0], str) != isinstance(self.classes_[0], str):
             message = (
                 f"y[0] is {labels[0]!r}, but the model's classes are like {self.classes_[0]!r}"
@@ -102,6 +102,15 @@ class Classifier(Estimator):
         tags = super().__sklearn_tags__()
         tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
         return tags
+
+
+def check_targets(y: Any, n_rows: int) -> list[Any]:
+    """One label per row, from a list or from a table of one column."""
+    items = check_list("y", y)
+    if all(isinstance(item, list) and len(item) == 1 for item in items):
+        items = [item for (item,) in items]
+    check_length("y", items, n_rows, "row of X")
+    return check_labels("y", items)
 
 
 def answer_like(given: Any, values: list[Any], dtype: Any = None) -> Any:

@@ -10,14 +10,13 @@ from typing import Any
 from ..learners.examples import Differences, PairExamples, RowExamples
 from ..learners.kernel import cached_kernel, scale_gamma, train_kernel_svc
 from ..learners.linear import Linear, Rows
+from ..learners.linear_svc import train_linear_svc
 from ..learners.logistic import train_logistic
 from ..learners.perceptron import train_perceptron, visiting_order
-from ..learners.svc import train_linear_svc
 from ..spec.arithmetic import sigmoid
 from ..spec.classes import check_labels, sort_classes
 from ..spec.errors import ConvergenceWarning, RefreduceError
 from ..spec.inputs import (
-    check_length,
     check_option,
     check_positive,
     check_rows,
@@ -25,7 +24,7 @@ from ..spec.inputs import (
     check_whole,
 )
 from .banks import Bank, KernelBank, LinearBank
-from .base import Classifier, answer_like, labels_like
+from .base import Classifier, answer_like, check_targets, labels_like
 
 # From signs to a model, and whether it converged. It holds the work that depends on the rows alone.
 Trainer = Callable[[Sequence[int]], tuple[Any, bool]]
@@ -39,8 +38,8 @@ class BinaryLearner(Classifier):
     _bank: Bank
 
     def fit(self, X: Any, y: Any) -> BinaryLearner:
-        rows, labels = check_rows("X", X), check_labels("y", y)
-        check_length("y", labels, len(rows), "row of X")
+        rows = check_rows("X", X)
+        labels = check_targets(y, len(rows))
         classes = sort_classes(labels)
         if len(classes) > 2:
             message = f"Only binary classification is supported. y has {len(classes)} classes"
@@ -217,12 +216,12 @@ class SVC(BinaryLearner):
         return type(self)(**params)
 
     def _trainer(self, rows: Rows) -> Trainer:
-        limit = () if self.max_iter is None else (self.max_iter,)
         if self.kernel == "linear":
-            examples = _examples(rows)
-            return lambda signs: train_linear_svc(examples, signs, self.C, self.tol, *limit)
+            examples, settings = _examples(rows), (self.max_iter or 10_000, self.cache_size)
+            return lambda signs: train_linear_svc(examples, signs, self.C, self.tol, *settings)
+        max_iter = self.max_iter or 1_000_000
         kernel = cached_kernel(rows, float(self.gamma), self.cache_size)
-        return lambda signs: train_kernel_svc(kernel, signs, self.C, self.tol, *limit)
+        return lambda signs: train_kernel_svc(kernel, signs, self.C, self.tol, max_iter)
 
     def _bank_of(self, models: list[Any], rows: Rows) -> Bank:
         if self.kernel == "linear":

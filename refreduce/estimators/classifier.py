@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ..spec.classes import check_labels, class_numbers, sort_classes
+from ..spec.classes import class_numbers, sort_classes
 from ..spec.codes import check_code
 from ..spec.decisions import (
     METHODS,
@@ -25,7 +25,7 @@ from ..spec.errors import RefreduceError
 from ..spec.inputs import check_length, check_option, check_rows, check_seed, check_whole
 from ..spec.probabilities import calibration_slope, class_probabilities
 from .banks import Bank
-from .base import Classifier, answer_like, labels_like
+from .base import Classifier, answer_like, check_targets, labels_like
 from .choice import Reduction, is_ours, learner_instance
 from .description import Described
 from .outside import OutsideLearner
@@ -77,8 +77,8 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
 
     def fit(self, X: Any, y: Any, *, progress: Progress | None = None) -> OneVsRestClassifier:
         """Train one learner per binary problem. `progress(done, total)` is told of each."""
-        rows, labels = check_rows("X", X), check_labels("y", y)
-        check_length("y", labels, len(rows), "row of X")
+        rows = check_rows("X", X)
+        labels = check_targets(y, len(rows))
         classes = sort_classes(labels)
         _refuse_measurements(classes, len(labels))
         numbers = class_numbers(classes, labels)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
@@ -15,7 +15,6 @@ from .linear import Rows
 from .svc import svc_intercept
 
 KernelRow = Callable[[int], Sequence[float]]
-_ONE = 1 + 1e-12  # the kernel of a row with itself, raised so that equal rows do not divide by 0
 
 
 class Expansion(NamedTuple):
@@ -64,11 +63,21 @@ def kernel_margins(
     return [dot(c, [values[i] for i in support]) + b for support, c, b in models]  # 2
 
 
-def cached_kernel(rows: Rows, gamma: float, megabytes: float) -> KernelRow:
-    """Give rows of the kernel matrix on demand, and keep as many as fit. [solver.cache]"""
+def cached_kernel(rows: Rows, gamma: float | None, megabytes: float) -> KernelRow:
+    """Give rows of the kernel matrix on demand, and keep as many as fit. [solver.cache]
+
+    With no gamma, the kernel is minus half the squared distance. An SVC's coefficients add up to
+    zero, so it learns from that exactly what it learns from the dot product.
+    """
     vectors = [tuple(row) for row in rows]
-    room = min(len(rows), int(megabytes * 2**20 / (8 * len(rows) + 256)))  # 1
-    return lru_cache(room)(lambda i: array("d", rbf_values(vectors, vectors[i], gamma)))
+
+    @lru_cache(min(len(rows), int(megabytes * 2**20 / (8 * len(rows) + 256))))  # 1
+    def kernel_row(i: int) -> Sequence[float]:
+        if gamma is None:
+            return array("d", [-0.5 * d * d for d in map(math.dist, vectors, repeat(vectors[i]))])
+        return array("d", rbf_values(vectors, vectors[i], gamma))
+
+    return kernel_row
 
 
 def train_kernel_svc(
@@ -83,10 +92,11 @@ def train_kernel_svc(
     for _ in range(max_iter):
         i = max(rising, key=residuals.__getitem__)  # 2
         row_i = kernel(i)
-        j = _best_partner(residuals, residuals[i], tol, row_i, falling)  # 3
+        own = row_i[i] + 1e-12  # 3: raised, so that equal rows do not divide by zero
+        j = _best_partner(residuals, residuals[i], tol, row_i, own, falling)
         if j is None:
             break
-        wanted = (residuals[i] - residuals[j]) / (2 * (_ONE - row_i[j]))  # 4
+        wanted = (residuals[i] - residuals[j]) / (2 * (own - row_i[j]))  # 4
         step = min(wanted, upper[i] - c[i], c[j] - lower[j])
         c[i] = upper[i] if step == upper[i] - c[i] else c[i] + step
         c[j] = lower[j] if step == c[j] - lower[j] else c[j] - step
@@ -102,14 +112,19 @@ def train_kernel_svc(
 
 
 def _best_partner(
-    residuals: list[float], top: float, tol: float, row: Sequence[float], falling: dict[int, None]
+    residuals: list[float],
+    top: float,
+    tol: float,
+    row: Sequence[float],
+    own: float,
+    falling: Iterable[int],
 ) -> int | None:
     """Among the coefficients that can fall, the one whose trade with the top gains most."""
     partner, best_gain, threshold = None, 0.0, top - tol
     for j in falling:
         if residuals[j] < threshold:
             gap = top - residuals[j]
-            gain = gap * gap / (_ONE - row[j])
+            gain = gap * gap / (own - row[j])
             if gain > best_gain:
                 partner, best_gain = j, gain
     return partner

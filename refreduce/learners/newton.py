@@ -47,7 +47,9 @@ def minimise(
     w = start or [0.0] * width  # 1
     products = _times(y, examples.margins(w)) if start else [0.0] * len(y)
     pulls = loss.pulls(products)
-    guess = _diagonal_guess(examples, C * len(y) / 4)
+    sizes = zip(examples.penalties, examples.mean_squares)
+    diagonal = [1 / (penalty + C * len(y) / 4 * square) for penalty, square in sizes]
+    guess: Guess = partial(_times, diagonal)
     sample_size = max(8 * width, 4 * examples.work // width**2)
     history: History = deque(maxlen=30)
     objective, work, step, last_downhill = math.inf, 0, w, w
@@ -57,11 +59,15 @@ def minimise(
         change = add_multiple(last_downhill, -1.0, downhill)
         if work and dot(step, change) > 0:
             history.append((step, change, dot(step, change)))
+            if diagonal:  # match its size to the curvature that the last step met
+                size = dot(step, change) / dot(change, _times(diagonal, change))
+                guess = partial(_times, [size * entry for entry in diagonal])
         bends = loss.bends(pulls)  # 3
         sampled = min(sample_size, len(bends) - bends.count(0.0))
         if work + 2 * examples.work >= sampled * width**2 / 2 + width**3 / 6:
             guess, work = _hessian_guess(examples, C, bends, sample_size), 0
             history.clear()
+            diagonal = []
         work += 2 * examples.work
         direction = _corrected(guess, history, downhill)  # 4
         gain = dot(downhill, direction)
@@ -107,11 +113,6 @@ def _corrected(guess: Guess, history: History, downhill: Vector) -> Vector:
     for step, change, product in history:
         direction = add_multiple(direction, shares.pop() - dot(change, direction) / product, step)
     return direction
-
-
-def _diagonal_guess(examples: Examples, bend: float) -> Guess:
-    sizes = zip(examples.penalties, examples.mean_squares)
-    return partial(_times, [1 / (penalty + bend * square) for penalty, square in sizes])
 
 
 def _hessian_guess(examples: Examples, C: float, bends: Vector, sample_size: int) -> Guess:

@@ -33,17 +33,18 @@ def train_perceptron(
     """
     w, b = [0.0] * len(rows[0]), 0.0  # 1
     late_w, late_b, steps = w, b, 0
+    ys = list(map(float, signs))
     for _ in range(epochs):  # 2
         clean = True
         for step, i in enumerate(visits, start=steps):
-            x, y = rows[i], signs[i]
+            x, y = rows[i], ys[i]
             if y * (dot(w, x) + b) > 0.0:  # 3
                 continue
             clean = False
-            w = add_multiple(w, float(y), x)  # 4
+            w = add_multiple(w, y, x)  # 4
             b += y * intercept
             if average:  # 5
-                late_w = add_multiple(late_w, float(y * step), x)
+                late_w = add_multiple(late_w, y * step, x)
                 late_b += y * step * intercept
         steps += len(visits)
         if clean and not average:  # 6

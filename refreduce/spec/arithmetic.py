@@ -80,7 +80,7 @@ def sigmoid(z: float) -> float:
     >>> sigmoid(0.0), sigmoid(-1000.0)
     (0.5, 0.0)
     """
-    return math.exp(-logistic_loss(z))  # 1
+    return 1.0 / (1.0 + math.exp(-z)) if z > -700.0 else math.exp(z)  # 1
 
 
 def log_sum_exp(terms: Sequence[float]) -> float:

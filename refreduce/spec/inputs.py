@@ -29,9 +29,10 @@ def check_numbers(name: str, values: Any, infinite: bool = False) -> list[float]
     [1.0, 2.5]
     """
     items = check_list(name, values)  # 1
-    if not _all_finite(items):
-        for position, item in enumerate(items):  # 2
-            _check_number(f"{name}[{position}]", item, infinite)
+    if not _all_finite(items):  # 2
+        for position, item in enumerate(items):
+            if type(item) is not float or not math.isfinite(item):
+                _check_number(f"{name}[{position}]", item, infinite)
     return list(map(float, items))  # 3
 
 
@@ -46,7 +47,9 @@ def check_rows(name: str, rows: Any, width: int | None = None) -> list[list[floa
         try:
             features = check_numbers("", row)  # 2
         except RefreduceError as error:
-            raise RefreduceError(error.code, f"{name}[{len(checked)}]{error.message}") from None
+            hint = ". Write a single row as [[…]]" if error.code == "bad-value" else ""
+            message = f"{name}[{len(checked)}]{error.message}{hint}"
+            raise RefreduceError(error.code, message) from None
         if len(features) != width:  # 3
             width = _first_width(name, len(checked), len(features), width)
         checked.append(features)

@@ -1,0 +1,85 @@
+"""The names that `from refreduce import ...` offers."""
+
+from .estimators.binary import SVC, LogisticRegression, Perceptron
+from .estimators.classifier import OneVsRestClassifier
+from .estimators.model_file import load, save
+from .estimators.ranker import Ranker
+from .estimators.table_model import TableModel
+from .estimators.traces import (
+    Trace,
+    explain_all_pairs,
+    explain_ecoc,
+    explain_one_vs_all,
+    explain_order,
+    explain_training_sets,
+)
+from .spec.codes import check_code, correctable, min_distance
+from .spec.decisions import Decision, decide_all_pairs, decide_ecoc, decide_one_vs_all
+from .spec.designs import code_matrix
+from .spec.errors import ConvergenceWarning, RefreduceError
+from .spec.kendall import kendall_loss, kendall_tau
+from .spec.measures import (
+    average_precision,
+    dcg,
+    ndcg,
+    precision_at_k,
+    recall_at_k,
+    reciprocal_rank,
+)
+from .spec.orderings import (
+    arrange,
+    compose,
+    inverse,
+    order,
+    permutation,
+    shared_ranks,
+    tie_groups,
+    top_k,
+)
+from .spec.queries import convention, mean_over_queries, measure_queries
+
+__all__ = [
+    "SVC",
+    "ConvergenceWarning",
+    "Decision",
+    "LogisticRegression",
+    "OneVsRestClassifier",
+    "Perceptron",
+    "Ranker",
+    "RefreduceError",
+    "TableModel",
+    "Trace",
+    "arrange",
+    "average_precision",
+    "check_code",
+    "code_matrix",
+    "compose",
+    "convention",
+    "correctable",
+    "dcg",
+    "decide_all_pairs",
+    "decide_ecoc",
+    "decide_one_vs_all",
+    "explain_all_pairs",
+    "explain_ecoc",
+    "explain_one_vs_all",
+    "explain_order",
+    "explain_training_sets",
+    "inverse",
+    "kendall_loss",
+    "kendall_tau",
+    "load",
+    "mean_over_queries",
+    "measure_queries",
+    "min_distance",
+    "ndcg",
+    "order",
+    "permutation",
+    "precision_at_k",
+    "recall_at_k",
+    "reciprocal_rank",
+    "save",
+    "shared_ranks",
+    "tie_groups",
+    "top_k",
+]

@@ -1,0 +1,30 @@
+"""Compare refreduce's results with its peers', and print the tables of docs/agreement.md."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from tests.benchmarks.timing import heading, row
+from tests.peers import classifiers, rankings
+
+PARTS = {
+    "predictions": classifiers.predictions,
+    "ecoc": classifiers.ecoc_accuracy,
+    "codes": classifiers.codes,
+    "measures": rankings.measures,
+    "ranker": rankings.ranker,
+}
+
+parser = argparse.ArgumentParser(prog="python -m tests.peers", description=__doc__)
+parser.add_argument("folder", type=Path, help="a folder of CSV files, and of rank-*.svm")
+parser.add_argument("--data", nargs="+", help="names of CSV files (default: all in the folder)")
+parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+args = parser.parse_args()
+names = args.data or sorted(path.stem for path in args.folder.glob("*.csv"))
+missed = 0
+for part in args.only:
+    heading(part.capitalize(), "What", "Result", "Target", "Met")
+    for what, result, target, met in PARTS[part](args.folder, names):
+        row(what, result, target, "" if met is None else "yes" if met else "NO")
+        missed += met is not None and not met
+sys.exit(missed > 0)
