@@ -14,7 +14,7 @@ from .numerals import NumberReader, is_missing_number, is_number
 from .table import Table, unnamed
 from .texts import quoted, unify_spellings
 
-_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|index)|row|rownames|no\.?|#|unnamed: 0)|.*[a-z]I[dD]")
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?id|index|row|rownames|no\.?|#|unnamed: 0)|.*[a-z]I[dD]")
 _WITH_UNIT = re.compile(r"([-+]?\d[\d.,]{0,30})\s?([^\d.,+-]{1,12})")
 _JUDGED_CELLS = 500
 _HINT = "if the column holds categories, name it with --categorical"
@@ -55,10 +55,13 @@ class RawColumn(NamedTuple):
         whole = all(re.fullmatch(r"\d+([.,]0+)?", cell.strip()) for cell in self.cells)
         return (unique or whole) if is_index else (unique and whole)
 
-    def check_width(self) -> None:
-        """Refuse too many categories, on the first rows of a long file."""
-        if not self._holds_numbers() and not self.is_row_id():
-            check_categories(self.table.source, self.name, len(set(self.cells)))
+    def count_features(self) -> int:
+        """Foresee from the first rows of a long file how many features the column makes."""
+        if self._holds_numbers() or self.is_row_id():
+            return 1
+        n_categories = len({cell.strip() for cell in self.cells} - {"", "NA"})
+        check_categories(self.table.source, self.name, n_categories)
+        return n_categories
 
     def _holds_numbers(self) -> bool:
         """It does unless words outnumber them, both in cells and in different values."""

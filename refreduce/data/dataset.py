@@ -122,12 +122,12 @@ def _read_table(source: Source, options: ReadOptions, ranking: bool) -> Dataset:
         for p in used:
             yield RawColumn(table, p, [row[p] for row in rows], labels.lines, p in categorical)
 
+    width = len(used)
     for line, cells in table.rows():
-        if labels.add(line, cells[label], "" if query is None else tidy(cells[query]), len(used)):
+        if labels.add(line, cells[label], "" if query is None else tidy(cells[query]), width):
             rows.append(cells)
             if len(rows) == _EARLY_ROWS:
-                for column in raw_columns():
-                    column.check_width()
+                width = sum(column.count_features() for column in raw_columns())
     labels.finish()
 
     numbers = table.number_reader([*used, label], rows)

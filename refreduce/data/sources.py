@@ -41,8 +41,9 @@ def open_source(path: str | os.PathLike[str], encoding: str) -> Source:
     head, length = [], 0
     for line in lines:
         head.append(line)
-        length += min(len(line), _HEAD_LENGTH // 4)
-        if len(head) == _HEAD_LINES or length >= _HEAD_LENGTH:
+        length += len(line)
+        enough = _HEAD_LENGTH if len(head) > 3 else MAX_LINE_LENGTH // 2
+        if len(head) == _HEAD_LINES or length >= enough:
             break
     return Source(name, head, chain(head, lines), path, encoding)
 

@@ -15,6 +15,7 @@ def table(row, n_rows):
 PAST = {
     "classes": (lambda: table("1,{}\n", MAX_CLASSES + 1), "the limit on classes"),
     "categories": (lambda: table("n{},a\n", 4 * MAX_CATEGORIES), "'x' has more than 1,000"),
+    "encoded size": (lambda: "x,y\n" + table("n{},a\n", 1000)[4:] * 51, "values in memory"),
     "line": (lambda: "1" * MAX_LINE_LENGTH, "line 1: a line must be shorter"),
     "features": (lambda: ("1," * (MAX_FEATURES + 1) + "a\n") * 2, "100,001 features"),
     "dense size": (lambda: f"1 {MAX_FEATURES}:1\n" * 600, "values in memory"),
