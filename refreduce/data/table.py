@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
@@ -32,7 +33,7 @@ class Table:
         self._decimal = options.decimal
         self._empty_rows: list[int] = []  # the first few lines that could be rows of missing cells
         declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', "".join(source.head[:1]), re.IGNORECASE)
-        skipped = max((options.header or 0) - 1, 1 if declared else 0)
+        skipped = max(min(options.header or 0, sys.maxsize) - 1, 1 if declared else 0)
         self.separator = options.separator or (
             declared[1] if declared else find_separator(source.head[skipped:], options.decimal)
         )
