@@ -187,7 +187,7 @@ class SVC(BinaryLearner):
         C: float = 1.0,
         kernel: str = "rbf",
         gamma: float | str = "scale",
-        tol: float = 1e-3,
+        tol: float = 1e-4,
         max_iter: int | None = None,
         cache_size: float = 200,
     ) -> None:

@@ -81,7 +81,7 @@ def cached_kernel(rows: Rows, gamma: float | None, megabytes: float) -> KernelRo
 
 
 def train_kernel_svc(
-    kernel: KernelRow, signs: Sequence[int], C: float, tol: float = 1e-3, max_iter: int = 1_000_000
+    kernel: KernelRow, signs: Sequence[int], C: float, tol: float = 1e-4, max_iter: int = 1_000_000
 ) -> tuple[Expansion, bool]:
     """Find the RBF model of least objective, and say whether it was reached. [kernel.train]"""
     c = [0.0] * len(signs)  # 1

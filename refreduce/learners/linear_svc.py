@@ -16,7 +16,7 @@ def train_linear_svc(
     examples: Examples,
     signs: Sequence[int],
     C: float,
-    tol: float = 1e-3,
+    tol: float = 1e-4,
     max_iter: int = 10_000,
     megabytes: float = 200,
 ) -> tuple[Linear, bool]:

@@ -3,6 +3,7 @@
 import math
 import random
 import time
+import warnings
 from collections import defaultdict
 
 import pytrec_eval
@@ -15,6 +16,7 @@ from refreduce.spec.queries import MEASURES
 
 
 def measures(folder, names):
+    warnings.simplefilter("ignore", RuntimeWarning)  # SciPy, on p-values that are not used here
     rng, worst = random.Random(0), defaultdict(float)
     for _ in range(1000):
         n = rng.randint(2, 40)
