@@ -6,12 +6,13 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
-from typing import NamedTuple, Union
+from typing import Any, NamedTuple, Union
 
 from ..data.writing import terminal_text
 
 WIDTH = 80
 _WIDEST_CELL = 36
+_LONGEST_OPEN_TABLE = 40
 
 
 class Table(NamedTuple):
@@ -56,8 +57,43 @@ def as_html(sections: Iterable[Section], heading: str = "h4") -> str:
     return "\n".join(parts)
 
 
+def as_data(sections: Iterable[Section]) -> list[dict[str, Any]]:
+    """Give sections as plain data, for JSON."""
+    return [
+        {
+            "title": title,
+            "clauses": list(clauses),
+            "blocks": [
+                block if isinstance(block, str) else {"header": block.header, "rows": block.rows}
+                for block in blocks
+            ],
+        }
+        for title, blocks, clauses in sections
+    ]
+
+
+def numbered(steps: Iterable[Section]) -> list[Section]:
+    """Number the titles, from 1."""
+    return [step._replace(title=f"{n}. {step.title}") for n, step in enumerate(steps, 1)]
+
+
+def spelled(values: Sequence[float], signed: bool = False) -> list[str]:
+    """Spell numbers briefly, but never so that two different ones, or one and zero, look equal.
+
+    >>> spelled([1.0, -2.5], signed=True), spelled([1 / 3, 0.33331])
+    (['+1.0', '-2.5'], ['0.33333', '0.33331'])
+    """
+    different = {0.0, *values}
+    exact = [n for n in range(5) if all(round(value, n) == value for value in different)]
+    apart = (n for n in range(3, 9) if len({round(v, n) for v in different}) == len(different))
+    places = exact[0] if exact else next(apart, None)
+    huge = any(1e9 <= abs(value) < float("inf") for value in values)
+    form = "" if places is None or huge else f".{places}f"
+    return [format(value + 0.0, "+" + form if signed and value else form) for value in values]
+
+
 def html_table(table: Table) -> str:
-    """Lay out one table, in a box that scrolls sideways if it must."""
+    """Lay out one table, in a box that scrolls sideways if it must. A long one starts folded."""
 
     def row(tag: str, cells: Sequence[object]) -> str:
         styles = ("left" if c in table.words else "right" for c in range(len(cells)))
@@ -67,10 +103,13 @@ def html_table(table: Table) -> str:
         )
 
     body = "\n".join(f"<tr>{row('td', cells)}</tr>" for cells in table.rows)
-    return (
+    box = (
         f'<div style="overflow-x:auto"><table><thead><tr>{row("th", table.header)}</tr></thead>'
         f"<tbody>\n{body}\n</tbody></table></div>"
     )
+    if len(table.rows) <= _LONGEST_OPEN_TABLE:
+        return box
+    return f"<details><summary>A table of {len(table.rows):,} rows</summary>{box}</details>"
 
 
 def html_text(value: object) -> str:

@@ -11,6 +11,7 @@ from ..spec.decisions import Rule
 from ..spec.reduction import binary_problems
 
 METHOD_NAMES = {"ova": "One-vs-All", "ovo": "All-Pairs", "ecoc": "ECOC"}
+PROBLEM_CLAUSES = {"ova": "ova.problem", "ovo": "pairs.problem", "ecoc": "codes.problem"}
 
 
 class Question(NamedTuple):
