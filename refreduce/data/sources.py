@@ -11,7 +11,7 @@ from typing import NamedTuple, TextIO
 from ..spec.errors import RefreduceError
 from .limits import MAX_LINE_LENGTH
 
-BUNDLED = ("iris", "wine", "glass")  # each is bundled/NAME.csv, credited in bundled/CREDITS.txt
+BUNDLED = ("iris", "wine", "glass", "blobs")  # bundled/NAME.csv, credited in bundled/CREDITS.txt
 
 _HEAD_LINES = 300
 _HEAD_LENGTH = 1_000_000

@@ -45,8 +45,8 @@ def learners(result: Facts) -> Section:
     """Each binary learner's accuracy, or that of the weakest if there are many."""
     shown = list(enumerate(result["learners"]))
     blocks: list[Block] = [
-        f"The learners average {_share(result['learner_accuracy'])} on the rows of their own "
-        f"classes. Combined, they score {_share(result['accuracy'])}. 'Larger side' is what a "
+        f"The learners average {_share(result['learner_accuracy'])} on their own "
+        f"questions. Combined, they score {_share(result['accuracy'])}. 'Larger side' is what a "
         "learner would score by always giving the same answer."
     ]
     if len(shown) > LEARNERS_SHOWN:
@@ -175,7 +175,7 @@ def _accuracy_table(results: Sequence[Facts]) -> Table:
         for result in results
     ]
     spread = ["fold SD"] if folded else []
-    return Table(["method", "accuracy", *spread, "learners", "their mean", "tied rows"], rows)
+    return Table(["method", "accuracy", *spread, "learners", "their accuracy", "tied rows"], rows)
 
 
 def _context(facts: Facts) -> Iterator[str]:
