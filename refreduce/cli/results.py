@@ -38,11 +38,11 @@ def add_result_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="write one JSON object per line, and not CSV")
 
 
-def load_model(path: str, *, ranking: bool) -> TableModel:
-    """Load a model of the right kind. One saved without a preparation takes numbers as they are."""
+def load_model(path: str, *, ranking: bool | None = None) -> TableModel:
+    """Load a model of either kind or a given one. One with no preparation takes plain numbers."""
     model = load(path)
     estimator = model.estimator if isinstance(model, TableModel) else model
-    if isinstance(estimator, Ranker) != ranking:
+    if ranking not in (None, isinstance(estimator, Ranker)):
         kind, command = ("classifier", "predict") if ranking else ("ranker", "rank predict")
         raise RefreduceError("bad-model", f"{path} is a {kind}; use 'refreduce {command}'")
     if isinstance(model, TableModel):
