@@ -7,7 +7,13 @@ from collections.abc import Iterator
 
 from ..data.dataset import Dataset
 from ..data.preparation import Preparation
+from ..estimators.classifier import OneVsRestClassifier
+from ..spec.classes import sort_classes
+from ..spec.decisions import Rule
+from ..spec.designs import code_matrix
 from ..spec.errors import RefreduceError
+from ..spec.inputs import check_length
+from ..spec.reduction import count_problems
 from ..teaching.comparison import Comparison, Part, commonest_class_hits, is_one_vs_all
 from ..teaching.evaluation import Evaluation
 from ..teaching.splits import HELD_OUT_SHARE, held_out_parts
@@ -39,6 +45,7 @@ def compare(args: argparse.Namespace, details: bool) -> Comparison:
     if args.data == args.test == "-":
         raise RefreduceError("bad-file", "DATA and --test cannot both be standard input")
     data = load_data(args)
+    _refuse_before_training(classifiers, len(sort_classes(data.labels)))
     evaluations: list[Evaluation] = []
     hits = 0
     for part in _parts(args, data):
@@ -67,6 +74,17 @@ def compare(args: argparse.Namespace, details: bool) -> Comparison:
         "results": results,
     }
     return Comparison(facts, part, classifiers)
+
+
+def _refuse_before_training(classifiers: list[OneVsRestClassifier], n_classes: int) -> None:
+    """What a later method would refuse should not wait for an earlier one's fit."""
+    for classifier in classifiers:
+        if classifier.method == "ovo":
+            count_problems(Rule("ovo", n_classes))
+        elif classifier.method == "ecoc" and not isinstance(classifier.code, str):
+            check_length("the code", classifier.code, n_classes, "class")
+        elif classifier.method == "ecoc" and classifier.code not in ("auto", "dense", "sparse"):
+            code_matrix(classifier.code, n_classes, length=classifier.code_length)
 
 
 def _parts(args: argparse.Namespace, data: Dataset) -> Iterator[Part]:

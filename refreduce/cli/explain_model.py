@@ -30,10 +30,7 @@ def add_row_arguments(parser: argparse.ArgumentParser) -> None:
 
 def trace_row(args: argparse.Namespace) -> Trace:
     """Trace the row's prediction or, for a ranker, the ordering of the row's query."""
-    try:
-        model = load_model(args.model, ranking=False)
-    except RefreduceError:
-        model = load_model(args.model, ranking=True)
+    model = load_model(args.model)
     ranking, number = isinstance(model.estimator, Ranker), args.row or 1
     if ranking and args.training_sets:
         raise RefreduceError("unknown-option", "--training-sets is for a classifier, not a ranker")

@@ -177,7 +177,7 @@ def _distances(rule: Rule, facts: Facts) -> Iterator[Section]:
         rows = [[name, *row, total] for name, row, total in zip(facts["classes"], terms, distances)]
         blocks.append(Table(["class", *range(len(seen)), "distance"], rows))
     else:
-        words = ["".join("-0+"[entry + 1] for entry in row) for row in rule.code]
+        words = ["".join("−0+"[entry + 1] for entry in row) for row in rule.code]
         rows = [list(row) for row in zip(facts["classes"], words, distances)]
         blocks.append(Table(["class", "row of the code", "distance"], rows, [0, 1]))
     if best([-one for one in facts["evidence"]]) != facts["tied"]:

@@ -26,7 +26,7 @@ _WIDTH, _HEIGHT, _RADIUS = 440, 310, 118
 def code_figure(result: Facts) -> str:
     """A code matrix: a dark + or a light − in each cell, or nothing where a class is left out."""
     classes, learners = result["classes"][:MOST_CLASSES], result["learners"][:MOST_COLUMNS]
-    left = 8 + 7 * max(len(short(label)) for label in classes)
+    left = 12 + 7.5 * max(len(short(label)) for label in classes)
     parts = []
     for k, label in enumerate(classes):
         y = _CELL * (k + 1)
@@ -40,7 +40,7 @@ def code_figure(result: Facts) -> str:
     whole = f"{len(result['classes']):,} × {len(result['learners']):,}"
     cut = (len(classes), len(learners)) != (len(result["classes"]), len(result["learners"]))
     caption = f"{METHOD_NAMES[result['method']]}: {whole}" + cut * ", of which one corner is shown"
-    style = f"width:{width * 1.15:.0f}px;min-width:{width * 0.55:.0f}px"
+    style = f"width:{width * 1.15:.0f}px;min-width:{width * 0.8:.0f}px"
     return figure(caption, f'<div class="wide">{svg(width, height, caption, parts, style)}</div>')
 
 

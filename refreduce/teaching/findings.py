@@ -70,9 +70,13 @@ def confusion(result: Facts) -> Section:
     """The confusion matrix, with each class's recall."""
     header, rows = confusion_counts(result)
     recalls = [*result["recall"], *[0.0] * len(result["unseen"])]
+    labels, widths = result["confusion"]["labels"], [len(str(label)) for label in header]
+    if max(widths) > 3 and sum(widths) + 2 * len(widths) + max(widths) > 70:  # number the columns
+        labels = [f"#{k} {label}" for k, label in enumerate(labels)]
+        header = [f"#{k}" for k in range(len(result["classes"]))] + header[len(result["classes"]) :]
     lines = [
         [label, *[count or "." for count in counts], _share(recall)]
-        for label, counts, recall in zip(result["confusion"]["labels"], rows, recalls)
+        for label, counts, recall in zip(labels, rows, recalls)
     ]
     title = f"{_name(result)}: true classes (down) and predictions (across)"
     return Section(title, [Table(["", *header, "recall"], lines)])
@@ -140,6 +144,8 @@ def bounds(results: Sequence[Facts]) -> Section:
         "Hamming decoding can miss or tie only a row with over t wrong signs, and such rows are at "
         "most w / (t + 1) of all. Nothing of the kind holds for a code on real margins."
     )
+    if any(result["bound"]["error_bound"] >= 1 for result in results):
+        text += " A bound of 1 or more promises nothing."
     if results[0]["unseen"]:
         text += " Only the last line counts rows of classes that were not trained on."
     table = Table(["", *[result["method"] for result in results]], rows)

@@ -9,6 +9,7 @@ from typing import Any
 from ..estimators.trace_layout import html_text, spelled
 from ..estimators.trace_parts import METHOD_NAMES
 from ..spec.decisions import OUTPUTS
+from ..spec.randomness import shuffle, stream
 from .comparison import Comparison, Part
 from .drawing import INK, colour, figure, markers, short, svg, text
 from .plane import Axis, Plane, choose_plane
@@ -23,8 +24,8 @@ def region_figures(comparison: Comparison, traced: int) -> str:
     """Draw each method on real margins and on their signs. Held-out row `traced` is ringed."""
     part, results = comparison.part, comparison.facts["results"]
     classes, plane = results[0]["classes"], choose_plane(comparison.part)
-    dots = _dots(part, plane, classes)
-    ring = _in_picture(plane, part.test_features[traced])
+    dots = _dots(part, plane, classes, traced)
+    ring = _in_picture(plane, part, traced, classes)
     columns = []
     for classifier, result in zip(comparison.classifiers, results):
         panels = []
@@ -69,29 +70,42 @@ def _panel(
         yield markers(k, [(x * SIDE, y * SIDE) for x, y in places])
     if ring:
         yield _ring(ring[0] * SIDE, ring[1] * SIDE)
-    clear = roomiest_spots(grid, [place for places in dots.values() for place in places])
-    for k, spot in roomiest_spots(grid).items():
-        (x, y), _ = clear[k] if k in clear and clear[k][1] >= 0.06 else spot
-        if k != TIED:
-            label = short(classes[k])
-            half = 3.6 * len(label) + 2
-            yield text(min(max(x * SIDE, half), SIDE - half), y * SIDE, label, more='class="name"')
+    yield from _names(grid, classes, [place for places in dots.values() for place in places])
 
 
-def _dots(part: Part, plane: Plane, classes: Sequence[Any]) -> dict[int, list[Point]]:
-    number_of = {label: k for k, label in enumerate(classes)}
-    every = math.ceil(len(part.test.rows) / MOST_DOTS)
+def _names(grid: Grid, classes: Sequence[Any], dots: list[Point]) -> Iterator[str]:
+    """Name the regions, roomiest first: clear of the markers if possible, and of one another."""
+    clear, spots = roomiest_spots(grid, dots), roomiest_spots(grid)
+    written: list[tuple[float, float, float]] = []
+    for k in sorted(spots.keys() - {TIED}, key=lambda k: (-spots[k][1], k)):
+        (x, y), _ = clear[k] if k in clear and clear[k][1] >= 0.06 else spots[k]
+        label = short(classes[k])
+        half = 4 * len(label) + 2
+        x, y = min(max(x * SIDE, half), SIDE - half), y * SIDE
+        free = [
+            level
+            for level in ([y, y - 15, y + 15] if spots[k][1] >= 0.06 else [y])
+            if all(abs(x - x2) > half + half2 or abs(level - y2) > 13 for x2, y2, half2 in written)
+        ]
+        if free:
+            written.append((x, free[0], half))
+            yield text(x, free[0], label, more='class="name"')
+
+
+def _dots(part: Part, plane: Plane, classes: list[Any], traced: int) -> dict[int, list[Point]]:
     dots: dict[int, list[Point]] = {}
-    for row, label in zip(part.test_features[::every], part.test.labels[::every]):
-        if label in number_of and (place := _in_picture(plane, row)):
-            k = number_of[label]
-            y = place[1] if any(plane.up.direction) else (k + 1) / (len(classes) + 1)
-            dots.setdefault(k, []).append((place[0], y))
+    for position in sorted({traced, *shuffle(len(part.test.rows), stream(0))[:MOST_DOTS]}):
+        label, place = part.test.labels[position], _in_picture(plane, part, position, classes)
+        if place and label in classes:
+            dots.setdefault(classes.index(label), []).append(place)
     return dots
 
 
-def _in_picture(plane: Plane, row: Sequence[float]) -> Point | None:
-    x, y = plane.place_of(row)
+def _in_picture(plane: Plane, part: Part, position: int, classes: list[Any]) -> Point | None:
+    """Where a held-out row is drawn. If height means nothing, each class has a line of its own."""
+    x, y = plane.place_of(part.test_features[position])
+    if not any(plane.up.direction) and part.test.labels[position] in classes:
+        y = 1 - (classes.index(part.test.labels[position]) + 1) / (len(classes) + 1)
     return (x, 1 - y) if 0 <= x <= 1 and 0 <= y <= 1 else None
 
 

@@ -15,7 +15,7 @@ Point = tuple[float, float]
 TIED = -1
 
 _COARSEST, _FINEST = 32, 256
-_BUDGET = 30_000_000  # in multiplications, roughly
+_BUDGET = 100_000_000  # in multiplications, roughly
 
 
 def region_grids(
@@ -110,7 +110,7 @@ def _loops(steps: dict[Point, list[Point]]) -> Iterator[list[Point]]:
 
 def _smooth(loop: list[Point], size: int) -> list[Point]:
     """Average the staircase over a few steps."""
-    span = 6 if len(loop) > 24 else 2
+    span = 2 if len(loop) <= 24 else 6 if size == _FINEST else 4
     ring = loop + loop[:span]
     windows = (zip(*ring[i : i + span]) for i in range(0, len(loop), span // 2))
     return [(sum(xs) / span / size, sum(ys) / span / size) for xs, ys in windows]

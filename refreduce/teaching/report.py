@@ -12,6 +12,7 @@ from ..spec.decisions import Decision
 from . import findings
 from .comparison import Comparison
 from .figures import (
+    MOST_CLASSES,
     code_cells,
     code_figure,
     confusion_figure,
@@ -78,6 +79,8 @@ def _telling_row(comparison: Comparison) -> tuple[int, str]:
 
 def _confusions(results: list[findings.Facts]) -> str:
     note = "True classes run down and predictions across. Right answers are blue and bold."
+    if len(results[0]["confusion"]["labels"]) > MOST_CLASSES:
+        note = "There are too many classes to draw; evaluate --json gives the whole matrices."
     figures = "".join(map(confusion_figure, results))
     return f'<p class="note">{note}</p><div class="flow">{figures}</div>'
 
@@ -124,7 +127,8 @@ def _traces(comparison: Comparison, traced: int, reason: str, source: str) -> st
         _, *steps = classifier.explain(comparison.part.test_features[traced]).steps
         boxes = "".join(f"<div>{as_html([step])}</div>" for step in steps[:-1])
         name = METHOD_NAMES[classifier.method]
-        traces.append(f'<h3>{name}</h3><div class="steps">{boxes}</div>{as_html(steps[-1:])}')
+        body = f'<h3>{name}</h3><div class="steps">{boxes}</div>{as_html(steps[-1:])}'
+        traces.append(f'<div class="trace">{body}</div>')
     return f"<p>{html_text(about)}</p>{''.join(traces)}"
 
 

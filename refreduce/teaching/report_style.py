@@ -58,7 +58,7 @@ svg { display: block; width: 100%; max-width: 100%; font-size: 12px; fill: #1c21
 
 @media screen and (max-width: 760px) {
   body { padding: 8px 12px 24px; }
-  header table { font-size: .87em; }
+  header table { font-size: .8em; }
   th, td { padding: .15em .35em; }
   .three, .two { grid-template-columns: minmax(0, 1fr); }
   .panels figure { max-width: 460px; }
@@ -68,9 +68,10 @@ svg { display: block; width: 100%; max-width: 100%; font-size: 12px; fill: #1c21
   body { font-size: 8.5pt; padding: 0; }
   div { overflow: visible !important; }
   h2, h3, h4, h2 + p, .legend { break-after: avoid; }
-  figure, tr, .two > div, .steps > div, .panels { break-inside: avoid; }
+  section, .trace, figure, tr, .two > div, .steps > div, .panels { break-inside: avoid; }
   .three, .two { column-gap: 12px; }
   .flow, .steps { column-gap: 16px; }
+  .steps p { max-width: 18em; }
   .wide svg { min-width: 0 !important; zoom: .72; }
   .panels figcaption { font-size: .9em; }
 }
