@@ -1,0 +1,241 @@
+"""Generated cases with fixed ids: every small input of a kind, and some large ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations, permutations, product
+from typing import Any
+
+from ..spec.designs import DESIGNS, code_matrix
+from ..spec.queries import MEASURES
+from ..spec.randomness import draw, stream
+from .cases import Case
+from .operations import LEARNERS, OPERATIONS
+from .wire import Message
+
+Requests = Iterator[tuple[str, Message]]
+_ORDERINGS = ("order", "permutation", "top_k", "tie_groups", "shared_ranks")
+
+
+def family_cases(long: bool = False) -> Iterator[Case]:
+    """The cases of every family, numbered within it. `long` adds a few that take seconds."""
+    for name, family in _FAMILIES.items():
+        if long or not name.startswith("long/"):
+            for number, (op, given) in enumerate(family(_Dice())):
+                yield Case.of(f"{name}/{number}", op, **given)
+
+
+def weak_orderings(n: int) -> Iterator[tuple[int, ...]]:
+    """Every way to rank n items with ties, as scores 0, 1, ….
+
+    >>> list(weak_orderings(2))
+    [(0, 0), (0, 1), (1, 0)]
+    """
+    return (s for s in product(range(n), repeat=n) if len(set(s)) == max(s) + 1)
+
+
+def duel_table(n: int, values: Sequence[float]) -> list[list[float]]:
+    """The antisymmetric table that has one value for each pair i < j."""
+    table = [[0.0] * n for _ in range(n)]
+    for (i, j), value in zip(combinations(range(n), 2), values):
+        table[i][j], table[j][i] = value, -value
+    return table
+
+
+def perfect_tables(n: int) -> list[list[list[float]]]:
+    """One query per training row, on which every learner that saw that row gives its sign."""
+    pairs = list(combinations(range(n), 2))
+    return [duel_table(n, [(k == i) - (k == j) for i, j in pairs]) for k in range(n)]
+
+
+class _Dice:
+    """Fixed pseudo-random choices, so that an id always means the same case."""
+
+    def __init__(self) -> None:
+        self._words = stream(1)
+
+    def pick(self, values: Sequence[Any]) -> Any:
+        return values[draw(len(values), self._words)]
+
+    def several(self, values: Sequence[Any], count: int) -> list[Any]:
+        return [self.pick(values) for _ in range(count)]
+
+    def options(self, op: str, n: int, **given: Any) -> tuple[str, Message]:
+        """A request for n classes or items, with any value of each option that is not given."""
+        chosen = {name: self.pick(values) for name, values in OPERATIONS[op].options.items()}
+        chosen.update(
+            seed=self.pick(range(1000)),
+            priors=self.several([1, 2, 3], n),
+            features=self.several([0, 0.5, -2], self.pick(range(3))),
+            k=self.pick([*range(1, n + 2), *[None] * (0 if op.endswith("_k") else n)]),
+            min_relevance=self.pick([None, None, 2]),
+        )
+        chosen.update(given)
+        if chosen.get("ties") == "given":
+            chosen["ordering"] = sorted(range(n), key=lambda _: self.pick(range(n)))
+        return op, {name: chosen[name] for name in OPERATIONS[op].arguments if name in chosen}
+
+
+def _pair_signs(sizes: Sequence[int], signs: Sequence[int], dice: _Dice) -> Requests:
+    for n in sizes:
+        for pattern in product(signs, repeat=n * (n - 1) // 2):
+            yield "decide_all_pairs", {"margins": pattern}
+            margins = [sign * dice.pick([0.5, 1, 2]) for sign in pattern]
+            yield dice.options("decide_all_pairs", n, margins=margins)
+
+
+def _weak_orderings(dice: _Dice) -> Requests:
+    for n in range(1, 6):
+        for ranks in weak_orderings(n):
+            scores = [rank - 1 for rank in ranks]
+            yield "order", {"scores": scores}
+            if n > 1:
+                yield dice.options("decide_one_vs_all", n, margins=scores)
+            for op in _ORDERINGS if n < 5 else [dice.pick(_ORDERINGS)]:
+                yield dice.options(op, n, scores=scores)
+            for op in MEASURES if n < 5 else [dice.pick(list(MEASURES))]:
+                grades = dice.several([0, 0, 1, 2, 3], n)
+                yield dice.options(op, n, scores=scores, relevance=grades)
+
+
+def _permutations(dice: _Dice) -> Requests:
+    for n in range(1, 5):
+        orderings = list(map(list, permutations(range(n))))
+        for ordering in orderings:
+            yield "inverse", {"ordering": ordering}
+            yield "arrange", {"items": list("abcd"[:n]), "ordering": ordering}
+            yield "compose", {"first": ordering, "second": dice.pick(orderings)}
+
+
+def _code_signs(dice: _Dice) -> Requests:
+    shapes = [("ordinal", 4), ("all_pairs", 3), ("exhaustive", 3), ("exhaustive", 4), ("sparse", 4)]
+    for design, n in shapes:
+        code = code_matrix(design, n, length=5 if design == "sparse" else None)
+        width = len(code[0])
+        for pattern in product([1, -1, 0] if width < 5 else [1, -1], repeat=width):
+            yield "decide_ecoc", {"code": code, "margins": pattern}
+            for _ in range(2):
+                margins = [sign * dice.pick([0.5, 1, 1, 2]) for sign in pattern]
+                yield dice.options("decide_ecoc", n, code=code, margins=margins)
+
+
+def _designs(dice: _Dice) -> Requests:
+    for design, n in product(DESIGNS, range(2, 7)):
+        request = {"design": design, "n_classes": n, "seed": dice.pick([0, 1, 2**64 - 1])}
+        yield "code_matrix", request
+        if design not in ("auto", "dense", "sparse"):
+            code = code_matrix(design, n)
+            yield "min_distance", {"code": code}
+            yield "correctable", {"code": code}
+            shape = {"method": "ecoc", "n_classes": n, "code": code}
+            yield "binary_problems", {**shape, "y": [*dice.several(range(n), 3), *range(n)]}
+            yield (
+                "probabilities",
+                {**shape, "log_odds": dice.several([-3, 0, 0.5, 2], len(code[0]))},
+            )
+    for n in range(2, 7):
+        for method, count in (("ova", n), ("ovo", n * (n - 1) // 2)):
+            shape = {"method": method, "n_classes": n}
+            yield "binary_problems", {**shape, "y": [*dice.several(range(n), 3), *range(n)]}
+            yield "probabilities", {**shape, "log_odds": dice.several([-30, -3, 0.5, 2], count)}
+
+
+def _own_codes(dice: _Dice) -> Requests:
+    for n, seed in product([3, 4], range(20)):
+        yield "code_matrix", {"design": "own", "n_classes": n, "seed": seed}
+        perfect = {"labels": list(range(n)), "tables": perfect_tables(n)}
+        yield "fit_given", {**perfect, "method": "ecoc", "design": "own", "seed": seed}
+
+
+def _given_learners(dice: _Dice) -> Requests:
+    words = ["pear", "fig", "lime", "date"]
+    for labels, method in product([[2, 10, 9], words[:3], words], ["ova", "ovo", "ecoc"]):
+        n = len(labels)
+        patterns = list(product([1, -1], repeat=n * (n - 1) // 2))
+        for first in range(0, len(patterns), 8):
+            sized = [
+                [s * dice.pick([1, 2, 5]) / 16 for s in p] for p in patterns[first : first + 8]
+            ]
+            given = {"labels": labels, "tables": [duel_table(n, one) for one in sized]}
+            yield "fit_given", {**given, "method": method}
+            yield dice.options("fit_given", n, **given, method=method, design=dice.pick(DESIGNS))
+
+
+def _learners(dice: _Dice) -> Requests:
+    labels = [k % 4 for k in range(14)]
+    corners = [[0, 0], [2, 0], [0, 2], [2, 2]]
+    rows = [[x + dice.pick(range(-5, 6)) / 4 for x in corners[k]] for k in labels]
+    for learner, method in product(LEARNERS, ["ova", "ovo", "ecoc"]):
+        given = {"rows": rows, "labels": labels, "queries": [*corners, [1, 1], [3, -1]]}
+        yield "fit_predict", {**given, "learner": learner, "method": method, "C": 2, "seed": 5}
+    signs = [1 if label < 2 else -1 for label in labels]
+    for shift, stretch, C in [(0, 1, 1), (0, 1, 0.0625), (0, 1, 64), (100, 1, 1), (0, 32, 1)]:
+        given = {"rows": [[x * stretch + shift, y] for x, y in rows], "signs": signs}
+        yield dice.options("train_perceptron", 2, **given, epochs=dice.pick([1, 3, 20]))
+        for op in ("train_logistic", "train_linear_svc", "train_kernel_svc"):
+            yield op, {**given, "C": C}
+    for learner, C in product(LEARNERS[:4], [None, 0.25]):
+        given = {"rows": rows, "relevance": labels, "qid": [k % 3 for k in range(14)], "C": C}
+        yield "fit_ranker", {**given, "learner": learner, "pairs_per_item": 1 if C else 50}
+
+
+def _long_lists(dice: _Dice) -> Requests:
+    for n in (17, 40, 300, 3000):
+        scores, grades = dice.several([0, 1, 2], n), dice.several([0, 0, 1, 2, 4], n)
+        for op in ("order", "permutation"):
+            for ties in ("earlier", "later", "random"):
+                yield op, {"scores": scores, "ties": ties}
+        yield "top_k", {"scores": scores, "k": n // 2}
+        for op in ("tie_groups", "shared_ranks"):
+            yield op, {"scores": scores}
+        for op in MEASURES:
+            for ties in ("average", "earlier"):
+                yield dice.options(op, n, scores=scores, relevance=grades, ties=ties)
+        yield "shuffle", {"n": n, "seed": 2**63 + n}
+        yield "hold_out", {"y": scores, "share": 0.25, "seed": n}
+        yield "deal_folds", {"y": scores, "n_folds": 5, "seed": n}
+        yield "ranker_pairs", {"relevance": grades, "qid": scores, "pairs_per_item": 2, "seed": n}
+        yield "calibration_sample", {"n_rows": n, "n_problems": 3}
+
+
+def _wide_codes(dice: _Dice) -> Requests:
+    for design, n, length in [("dense", 33, 12), ("dense", 65, 16), ("sparse", 33, 40)]:
+        yield "code_matrix", {"design": design, "n_classes": n, "length": length, "seed": 7}
+    for design, n in [("dense", 8), ("hadamard", 65), ("exhaustive", 8), ("all_pairs", 13)]:
+        yield "code_matrix", {"design": design, "n_classes": n}
+    for design, n in [("hadamard", 65), ("exhaustive", 8), ("all_pairs", 13)]:
+        code = code_matrix(design, n)
+        yield "min_distance", {"code": code}
+        for decoding in ("euclidean", "hamming", "loss_based", "loss_weighted"):
+            margins = dice.several([-1, -0.25, 0, 0.5, 1], len(code[0]))
+            yield dice.options("decide_ecoc", n, code=code, margins=margins, decoding=decoding)
+    for n, policy in product([17, 70], ["lowest", "confidence", "head_to_head", "random"]):
+        margins = dice.several([-1, -0.5, 0.5, 1], n * (n - 1) // 2)
+        yield dice.options("decide_all_pairs", n, margins=margins, tie_break=policy)
+        yield dice.options("decide_one_vs_all", n, margins=margins[:n], tie_break=policy)
+
+
+def _slow(dice: _Dice) -> Requests:
+    yield "code_matrix", {"design": "dense", "n_classes": 26}
+    yield "code_matrix", {"design": "sparse", "n_classes": 17}
+    yield "code_matrix", {"design": "dense", "n_classes": 400, "length": 250}  # it stops early
+    scores, grades = dice.several(range(99), 100_000), dice.several(range(9), 100_000)
+    for op in ("kendall_loss", "kendall_tau"):  # the pairs outgrow 32 bits, their products 64
+        yield op, {"relevance": grades, "scores": scores}
+
+
+_FAMILIES: dict[str, Callable[[_Dice], Requests]] = {
+    "every/pair-signs": partial(_pair_signs, [2, 3, 4], [1, -1, 0]),
+    "every/tournament": partial(_pair_signs, [5], [1, -1]),
+    "every/weak-ordering": _weak_orderings,
+    "every/permutation": _permutations,
+    "every/code-signs": _code_signs,
+    "every/design": _designs,
+    "every/own-code": _own_codes,
+    "every/given-learner": _given_learners,
+    "every/learner": _learners,
+    "large/list": _long_lists,
+    "large/code": _wide_codes,
+    "long/slow": _slow,
+}

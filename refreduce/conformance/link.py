@@ -1,0 +1,131 @@
+"""The oracle's end of the protocol: the handshake, and requests whose replies are well formed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from .operations import OPERATIONS
+from .port import Port
+from .process import Breakdown, Process
+from .wire import SPEC_VERSION, Message, decode, encode
+
+_REPLY_KINDS = {"result": dict, "error": str, "skip": str}
+
+
+class Declaration(NamedTuple):
+    """What a port says that it implements."""
+
+    operations: dict[str, dict[str, list[Any]]]
+    name: str = "port"
+    profile: str = "exact"
+    refusals: bool = False
+    types: bool = False
+
+    @property
+    def relaxed(self) -> bool:
+        return self.profile == "relaxed"
+
+
+class Link:
+    """Talks to a `Port` in this process or to a command, which it restarts after a breakdown."""
+
+    def __init__(self, port: Port | Sequence[str], timeout: float) -> None:
+        self._port, self._timeout = port, timeout
+        self._process: Process | None = None
+        self._hash_seed, self._number = 1, 0
+
+    def greet(self) -> Declaration:
+        """Start the port and read its declaration."""
+        if not isinstance(self._port, Port):
+            self._process = Process(self._port, self._hash_seed)
+        reply = self._exchange(0, "hello", {"spec": SPEC_VERSION}, 3 * self._timeout)
+        if "result" not in reply:
+            raise Breakdown(f"hello needs a result, but got {encode(reply):.200}")
+        return _declaration(reply["result"])
+
+    def ask(self, op: str, args: Message) -> Message:
+        """The reply to one request, without its id."""
+        try:
+            if self._process is None and not isinstance(self._port, Port):
+                self.greet()
+            self._number += 1
+            return self._exchange(self._number, op, args, self._timeout)
+        except Breakdown:
+            self.close(patience=0)
+            raise
+
+    def start_afresh(self) -> None:
+        """Send later requests to a new process, in which Python orders its sets differently."""
+        self.close()
+        self._hash_seed += 1
+
+    def close(self, patience: float = 1) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.stop(patience)
+
+    def _exchange(self, number: int, op: str, args: Message, timeout: float) -> Message:
+        request = encode({"id": number, "op": op, "args": args})
+        if isinstance(self._port, Port):
+            return _reply(number, self._port.exchange(request))
+        assert self._process
+        return _reply(number, self._process.exchange(request, timeout))
+
+
+def _reply(number: int, line: str) -> Message:
+    try:
+        reply = decode(line)
+    except (ValueError, RecursionError) as error:
+        problem = f"is not JSON ({error}); logs belong on standard error"
+    else:
+        problem = _fault_in(reply, number)
+    if problem:
+        raise Breakdown(f"the port wrote {line.strip()[:120]!r}, which {problem}")
+    return {key: reply[key] for key in (*_REPLY_KINDS, "message") if reply.get(key) is not None}
+
+
+def _fault_in(reply: Any, number: int) -> str:
+    if not isinstance(reply, dict):
+        return "is not a JSON object"
+    kinds = [key for key in _REPLY_KINDS if reply.get(key) is not None]
+    if not kinds and "op" in reply:
+        return "echoes the request"
+    if reply.get("id") != number:
+        return f'lacks "id": {number}; each request gets exactly one line'
+    if len(kinds) != 1 or not isinstance(reply[kinds[0]], _REPLY_KINDS[kinds[0]]):
+        return 'needs exactly one of "result" (an object), "error" and "skip" (strings)'
+    return ""
+
+
+def _declaration(hello: Message) -> Declaration:
+    if hello.get("spec") != SPEC_VERSION:
+        found = f"{encode(hello.get('spec')):.40}"
+        raise Breakdown(f'hello has "spec": {found}, and this oracle checks version {SPEC_VERSION}')
+    kinds = {"operations": dict, "name": str, "profile": str, "refusals": bool, "types": bool}
+    given = {"operations": None} | {key: hello[key] for key in hello if key != "spec"}
+    for key, value in given.items():
+        _known("field", key, list(kinds))
+        if not isinstance(value, kinds[key]):
+            raise Breakdown(f'in hello, "{key}" is missing or of the wrong type')
+    declared = Declaration(**given)  # type: ignore[arg-type]
+    _known("profile", declared.profile, ["exact", "relaxed"])
+    for op, options in declared.operations.items():
+        _known("operation", op, list(OPERATIONS))
+        lists = isinstance(options, dict) and all(type(v) is list and v for v in options.values())
+        if not lists:
+            raise Breakdown(
+                f'in hello, "{op}" needs an object of lists that are not empty, or {{}}'
+            )
+        for name, values in options.items():
+            _known(f"argument of {op}", name, OPERATIONS[op].arguments)
+            for value in values if name in OPERATIONS[op].options else ():
+                _known(f"{name} of {op}", value, OPERATIONS[op].options[name])
+        if "seed" in options:
+            options["seed"] = [seed if seed is None else str(seed) for seed in options["seed"]]
+    return declared
+
+
+def _known(what: str, value: Any, known: list[Any]) -> None:
+    if value not in known:
+        raise Breakdown(f"hello names an unknown {what}, {value!r:.60}; known: {encode(known)}")

@@ -1,0 +1,87 @@
+"""Judge logistic regression and the SVC by their objective, whatever solved it."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from ..estimators.ranker import TOTAL_LOSS_WEIGHT
+from ..learners.examples import Differences
+from ..learners.kernel import rbf_values
+from ..learners.linear import Linear, signed_margins
+from ..learners.logistic import logistic_objective
+from ..learners.svc import svc_intercept, svc_objective
+from ..spec.arithmetic import add_up, dot, sigmoid
+from ..spec.classes import class_numbers
+from ..spec.queries import training_pairs
+from ..spec.reduction import binary_problems
+from .leeway import rounding
+from .wire import Message
+
+LOGISTIC_EXCESS = 1e-6
+
+
+def judge_model(op: str, args: Message, expected: Message, got: Message, relaxed: bool) -> str:
+    """Say how a trained model falls short of the optimum, if it does. Both have all fields."""
+    rows, signs, C, tol = args["rows"], args.get("signs", []), args["C"], args.get("tol", 0.0)
+    if op == "fit_ranker":
+        sampling = args["pairs_per_item"], int(args["seed"])
+        pairs = training_pairs(args["relevance"], args["qid"], *sampling)
+        rows, signs = list(Differences(rows, pairs)), [1] * len(pairs)
+        C = C or TOTAL_LOSS_WEIGHT / len(pairs)
+    logistic = "logistic" in args.get("learner", op)
+    kernel = [rbf_values(rows, row, expected["gamma"]) for row in rows if "gamma" in expected]
+    least, found = (_objective(m, rows, kernel, signs, C, logistic) for m in (expected, got))
+    excess = _excess(least, C, len(signs), 0.0 if logistic else tol, relaxed)
+    if not found <= least + excess:
+        return f"the objective is {found:.9g}, and {least:.9g} can be reached (within {excess:.2g})"
+    if logistic or op == "fit_ranker":
+        return ""
+    vector = got["coefficients" if kernel else "weights"]
+    outputs = [dot(vector, row) for row in kernel or rows]
+    size = max(add_up(abs(a * b) for a, b in zip(vector, row)) for row in kernel or rows)
+    slack = 2 * tol + (rounding(len(vector)) if relaxed else 1e-12) * (1 + size)
+    middle = svc_intercept(outputs, signs)
+    if not abs(got["intercept"] - middle) <= slack:
+        return f"the intercept is not {middle:.9g}, the middle of the best ones [svc.intercept]"
+    return ""
+
+
+def margin_errors(classifier: Any, args: Message, relaxed: bool) -> list[list[float]]:
+    """For each query of `fit_predict`, how far each margin of a conforming model may be off."""
+    C, linear = args["C"], args["learner"] != "rbf_svc"
+    y = class_numbers(classifier.classes_, args["labels"])
+    norms = [math.hypot(*query) if linear else 1.0 for query in args["queries"]]
+    columns = []
+    for part, (positions, signs) in zip(
+        classifier.estimators_, binary_problems(classifier.rule_, y)
+    ):
+        rows = [args["rows"][position] for position in positions]
+        radius = max(math.hypot(*row) for row in rows) if linear else 1.0
+        if args["learner"] == "logistic":
+            model = Linear(part.coef_, part.intercept_)
+            excess = _excess(logistic_objective(model, rows, signs, C), C, len(signs), 0, relaxed)
+            bend = C * add_up(sigmoid(z) * sigmoid(-z) for z in signed_margins(model, rows, signs))
+            reach, freedom = math.sqrt(2 * excess), 2 * math.sqrt(2 * excess / bend)
+        else:  # doubled, since the reference's model is no nearer to the optimum than a port's
+            excess = _excess(C * len(signs), C, len(signs), args["tol"], relaxed)
+            reach, freedom = 2 * math.sqrt(2 * excess), 4 * args["tol"]
+        columns.append([reach * (norm + radius) + freedom for norm in norms])
+    return list(map(list, zip(*columns)))
+
+
+def _objective(
+    model: Message, rows: Any, kernel: Any, signs: Any, C: float, logistic: bool
+) -> float:
+    linear = Linear(model["coefficients" if kernel else "weights"], model.get("intercept", 0.0))
+    if logistic:
+        return logistic_objective(linear, rows, signs, C)
+    image = [dot(linear.weights, row) for row in kernel] or linear.weights
+    products = signed_margins(linear, kernel or rows, signs)
+    return svc_objective(dot(linear.weights, image), products, C)
+
+
+def _excess(objective: float, C: float, n: int, tol: float, relaxed: bool) -> float:
+    """How far above the least objective a model may be. `tol` is 0 for logistic regression."""
+    allowed = C * n * tol if tol else LOGISTIC_EXCESS * objective
+    return allowed + relaxed * rounding(n) * (objective + C * n)

@@ -1,0 +1,168 @@
+"""What a check found."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from .cases import Case
+from .link import Declaration
+from .operations import BAD_INPUT_LEVELS, LEVELS, OPERATIONS
+from .port import Port
+from .wire import Message, encode
+
+
+class Trial(NamedTuple):
+    """A case that was put to the port. It failed if there is a `complaint`."""
+
+    case: Case
+    level: str
+    expected: Message
+    reply: Message
+    complaint: str
+
+
+class Group(NamedTuple):
+    """Failures with one cause, smallest input first. `likely` is a mistake that gives them all."""
+
+    failures: list[Trial]
+    mistake: str | None = None
+    likely: str | None = None
+    clause: str | None = None
+
+
+class Level(NamedTuple):
+    """`status` is "conforms", "fails", "partly checked" or "not checked"."""
+
+    status: str
+    passed: int
+    failed: int
+    not_checked: list[str]
+
+
+class Report:
+    """`ok` says whether the port passed, and `str` gives the text that the command prints."""
+
+    def __init__(
+        self,
+        port: Port | Sequence[str],
+        seed: int,
+        only: list[str],
+        required: list[str],
+        known: list[str],
+    ) -> None:
+        self.command = None if isinstance(port, Port) else list(port)
+        self.seed, self.only, self.known = seed, only, known
+        self.required = list(LEVELS) if "all" in required else required
+        self.declared = Declaration({})
+        self.trials: list[Trial] = []
+        self.left_out: list[Case] = []  # the named cases that the port's declaration rules out
+        self.groups: list[Group] = []
+        self.notes: list[str] = []
+        self.stopped, self.examples, self.seconds = "", 0, 0.0
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures and not self.problems
+
+    @property
+    def checked(self) -> list[Trial]:
+        """The trials that the port did not skip."""
+        return [trial for trial in self.trials if "skip" not in trial.reply]
+
+    @property
+    def failures(self) -> list[Trial]:
+        """The failed trials, apart from the known failures."""
+        return [trial for trial in self.trials if trial.complaint and not self.is_known(trial)]
+
+    @property
+    def problems(self) -> list[str]:
+        """The reasons, other than failed cases, for which the check does not pass."""
+        if self.stopped:
+            return [self.stopped]
+        checked, problems = self.checked, []
+        if not any("result" in trial.reply for trial in checked) and not (self.only and checked):
+            problems.append("nothing was checked: the port gave no result for any case")
+        for pattern in self.known:
+            found = [trial for trial in checked if matches(trial.case.id, pattern)]
+            if pattern.startswith(("search", "law")) or any(trial.complaint for trial in found):
+                continue
+            if found and (not self.only or found[0].case.id == pattern):
+                problems.append(f"{pattern} passes: take it off the known failures")
+            elif not self.only:
+                problems.append(f"{pattern} is a known failure, but no such case was checked")
+        for name, level in self.levels.items() if self.required else ():
+            if name in self.required and (level.not_checked or level.status == "not checked"):
+                problems.append(f"the level {name} is required, but some of it was not checked")
+        return problems
+
+    @property
+    def levels(self) -> dict[str, Level]:
+        return {name: self._level(name) for name in LEVELS}
+
+    def is_known(self, trial: Trial) -> bool:
+        return any(matches(trial.case.id, pattern) for pattern in self.known)
+
+    def __str__(self) -> str:
+        from .formats import as_text
+
+        return as_text(self)
+
+    __repr__ = __str__
+
+    def _level(self, name: str) -> Level:
+        trials = [trial for trial in self.trials if trial.level == name]
+        answered = [trial for trial in trials if "skip" not in trial.reply]
+        failed = len([trial for trial in answered if trial.complaint])
+        gaps = [*self._undeclared(name), *_unanswered(trials)] if trials else []
+        if answered and (self.only or self.stopped):
+            gaps.append("the cases that were not run")
+        status = "partly checked" if gaps else "conforms"
+        status = "fails" if failed else status if answered else "not checked"
+        return Level(status, len(answered) - failed, failed, gaps)
+
+    def _undeclared(self, level: str) -> list[str]:
+        declared, gaps = self.declared.operations, []
+        ops = [op for op, operation in OPERATIONS.items() if operation.level == level]
+        if missing := [op for op in ops if op not in declared]:
+            gaps.append(", ".join(missing))
+        for op in ops:
+            for name, taken in declared.get(op, {}).items():
+                listed = OPERATIONS[op].options.get(name)
+                if listed is None or any(value not in taken for value in listed):
+                    gaps.append(f"{op} with {name} other than {_listed(taken)}")
+        if level in BAD_INPUT_LEVELS and any(declared.values()):
+            gaps.append("bad input with the values that the port does not take")
+        return gaps
+
+
+def matches(id: str, pattern: str) -> bool:
+    """Whether a pattern is a case's id, one of the groups that it begins with, or a glob of either.
+
+    >>> matches("pairs/cycle", "pairs"), matches("pairs/cycle", "*/cycle"), matches("pairs/a", "pa")
+    (True, True, False)
+    """
+    return fnmatchcase(id, pattern) or fnmatchcase(id, pattern.rstrip("/") + "/*")
+
+
+def _unanswered(trials: list[Trial]) -> list[str]:
+    """The fields and cases that the port left out of its replies."""
+    fields: dict[str, dict[str, None]] = {}
+    skipped: Counter[tuple[str, str]] = Counter()
+    for case, _, expected, reply, complaint in trials:
+        if "skip" in reply:
+            skipped[case.op, reply["skip"][:100]] += 1
+        elif reply.get("error") == "refused" and not complaint:
+            fields.setdefault(case.op, {})["error codes"] = None
+        elif "result" in reply and not complaint:
+            missing = [name for name in expected.get("result", ()) if name not in reply["result"]]
+            fields.setdefault(case.op, {}).update(dict.fromkeys(missing))
+    gaps = [f"{', '.join(names)} of {op}" for op, names in fields.items() if names]
+    reasons = skipped.most_common(20)
+    return gaps + [f"{count} of {op}, skipped: {reason}" for (op, reason), count in reasons]
+
+
+def _listed(values: list[Any]) -> str:
+    return ", ".join(value if isinstance(value, str) else encode(value) for value in values)
