@@ -91,16 +91,11 @@ def build_learner(args: argparse.Namespace) -> Any:
     except RefreduceError:
         message = f"--learner is {args.learner!r}, but must be logistic, perceptron or svc"
         raise RefreduceError("unknown-option", message) from None
-    given = learner_options(args)
+    given = _given(args, _LEARNER_OPTIONS)
     for name in given.keys() - learner.get_params().keys():
         users = [key for key, kind in LEARNERS.items() if name in kind().get_params()]
         raise _unused(name, f"--learner {' or '.join(users)}")
     return learner.set_params(**given)
-
-
-def learner_options(args: argparse.Namespace) -> dict[str, Any]:
-    """The learner's parameters that were given."""
-    return _given(args, _LEARNER_OPTIONS)
 
 
 def fit_classifier(

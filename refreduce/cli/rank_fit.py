@@ -11,8 +11,7 @@ from ..estimators.ranker import Ranker
 from ..estimators.table_model import TableModel
 from .data_options import add_data_arguments, counting_number, load_data, prepare_data
 from .fit import add_saving_arguments, save_and_report
-from .model_options import add_learner_arguments, build_learner, learner_options
-from .printing import notice
+from .model_options import add_learner_arguments, build_learner
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,12 +52,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _learner(args: argparse.Namespace) -> Any:
-    """With no parameter given, pass the class, so that the ranker chooses C."""
+    """Only the linear kernel can rank. With no --C, the ranker chooses it."""
     learner = build_learner(args)
     if hasattr(learner, "kernel"):
         learner.kernel = args.kernel or "linear"
-    elif not learner_options(args):
-        return type(learner)
-    if hasattr(learner, "C") and args.C is None:
-        notice(f"C is {learner.C:g}; with many pairs, a smaller --C is often better and faster")
+    if hasattr(learner, "C"):
+        learner.C = args.C
     return learner

@@ -135,10 +135,15 @@ class Perceptron(BinaryLearner):
     def _trainer(self, rows: Rows) -> Trainer:
         visits = visiting_order(len(rows), self.shuffle, self.random_state or 0)
         intercept = not isinstance(rows, Differences)
+        if isinstance(rows, Differences):
+            rows = Differences(rows.rows, [rows.pairs[i] for i in visits])
+        else:  # fresh numbers, so that a large data set is read in the order of memory
+            rows = [[x * 1.0 for x in rows[i]] for i in visits]
 
         def train(signs: Sequence[int]) -> tuple[Linear, bool]:
+            signs, in_turn = [signs[i] for i in visits], range(len(rows))
             model, clean = train_perceptron(
-                rows, signs, visits, self.epochs, self.average, intercept
+                rows, signs, in_turn, self.epochs, self.average, intercept
             )
             if not math.hypot(*model.weights) < 1e150:
                 raise RefreduceError("overflow", "the features are too large to learn from")

@@ -20,8 +20,8 @@ TOTAL_LOSS_WEIGHT = 30
 class Ranker(Reduction):
     """Learns one score per item from the differences of item pairs within each query.
 
-    A learner given by name or class has its C set to 30 over the number of pairs. An instance
-    keeps its own. A query with more than `pairs_per_item` pairs per item is sampled.
+    A learner given by name, by class or with `C=None` gets a C of 30 over the number of pairs.
+    A query with more than `pairs_per_item` pairs per item is sampled.
 
     >>> ranker = Ranker().fit([[1], [3], [2], [9], [8]], [0, 2, 1, 1, 0], qid=[1, 1, 1, 2, 2])
     >>> ranker.rank([[5], [7], [6]])
@@ -46,8 +46,8 @@ class Ranker(Reduction):
         rows = check_rows("X", X)
         limit = check_whole("pairs_per_item", self.pairs_per_item, 1)
         pairs = training_pairs(check_relevance(y, len(rows)), qid, limit, seed)
-        if base is not self.base_classifier and hasattr(base, "C"):
-            base.C = TOTAL_LOSS_WEIGHT / len(pairs)
+        if hasattr(base, "C") and (base.C is None or base is not self.base_classifier):
+            base = type(base)(**{**base.get_params(), "C": TOTAL_LOSS_WEIGHT / len(pairs)})
         learner = base._settled(rows)
         model, converged = learner._trainer(Differences(rows, pairs))([1] * len(pairs))
         learner._report([converged])

@@ -36,9 +36,10 @@ def test_it_equals_the_binary_learner_on_every_difference_taken_both_ways(make):
     assert ranker.coef_ == pytest.approx(binary.coef_, abs=1e-4)
 
 
-def test_only_a_learner_without_parameters_gets_a_c_from_the_pairs():
+def test_only_a_learner_without_a_c_gets_one_from_the_pairs():
     X, y = [[0], [1], [2]], [0, 1, 2]
     assert Ranker().fit(X, y).estimator_.C == 10
+    assert Ranker(SVC(C=None, kernel="linear")).fit(X, y).estimator_.C == 10
     assert Ranker(LogisticRegression()).fit(X, y).estimator_.C == 1
 
 
