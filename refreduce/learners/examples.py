@@ -18,10 +18,11 @@ class RowExamples:
     """
 
     def __init__(self, rows: Rows) -> None:
-        self.centre = [add_up(column) / len(rows) for column in zip(*rows)]
+        given = list(zip(*rows))
+        self.centre = [add_up(column) / len(rows) for column in given]
         # Each layout has numbers of its own, so that both are read in the order of memory.
         self.vectors = [(*[x - mean for x, mean in zip(row, self.centre)], 1.0) for row in rows]
-        self.columns = [[x - mean for x in xs] for xs, mean in zip(zip(*rows), self.centre)]
+        self.columns = [[x - mean for x in xs] for xs, mean in zip(given, self.centre)]
         self.columns.append([1.0] * len(rows))
         self.penalties = [1.0] * len(self.centre) + [0.0]
         self.mean_squares = [dot(column, column) / len(rows) for column in self.columns]

@@ -50,7 +50,7 @@ def minimise(
     sizes = zip(examples.penalties, examples.mean_squares)
     diagonal = [1 / (penalty + C * len(y) / 4 * square) for penalty, square in sizes]
     guess: Guess = partial(_times, diagonal)
-    sample_size = max(8 * width, 4 * examples.work // width**2)
+    sample_size = max(8 * width, min(4 * examples.work // width**2, 200 * width))
     history: History = deque(maxlen=30)
     objective, work, step, last_downhill = math.inf, 0, w, w
     for _ in range(max_iter):
