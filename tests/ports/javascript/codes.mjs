@@ -1,7 +1,7 @@
 // SPEC.md's "Codes" and "Designs". A code is a list of rows, one per class.
 
 import { LIMITS, checkOption, checkRows, checkWhole, refuse } from "./checks.mjs";
-import { range, smallest, stream } from "./numbers.mjs";
+import { range, stream } from "./numbers.mjs";
 
 /** [pairs.order] */
 export const classPairs = (K) => range(K).flatMap((i) => range(K).slice(i + 1).map((j) => [i, j]));
@@ -12,14 +12,17 @@ export const hasZero = (code) => code.some((row) => row.includes(0));
 
 /** [codes.distances] */
 export function rowDistances(code) {
-  return classPairs(code.length).map(([i, j]) => {
-    const opposed = code[i].reduce((n, entry, b) => n + (entry * code[j][b] < 0 ? 1 : 0), 0);
-    return [i, j, opposed];
-  });
+  return classPairs(code.length).map(([i, j]) => [i, j, opposed(code[i], code[j])]);
 }
 
-/** [codes.min_distance] */
-export const minDistance = (code) => smallest(rowDistances(code).map(([, , distance]) => distance));
+/** [codes.min_distance] The search ends at the first distance that is `floor` or less. */
+export function minDistance(code, floor = 0) {
+  let least = Infinity;
+  for (let i = 1; i < code.length && least > floor; i++) {
+    for (let j = 0; j < i; j++) least = Math.min(least, opposed(code[i], code[j]));
+  }
+  return least;
+}
 
 /** [codes.correctable] */
 export const correctable = (code) => Math.floor((minDistance(checkCode(code)) - 1) / 2);
@@ -127,7 +130,7 @@ function randomCode(design, K, length, seed) {
       seen.add(column.join()).add(negated(column).join());
     }
     const code = columnsOf(columns);
-    const distance = minDistance(code);
+    const distance = minDistance(code, kept.distance);
     if (distance > kept.distance) kept = { code, distance };
   }
   return kept.code ?? refuse("bad-code", "no trial gave distinct rows");
@@ -142,6 +145,12 @@ function checkSize(K, length) {
 function tabulate(K, length, entry) {
   checkSize(K, length);
   return range(K).map((k) => range(length).map((b) => entry(k, b)));
+}
+
+function opposed(row, other) {
+  let columns = 0;
+  for (let b = 0; b < row.length; b++) columns += Number(row[b] * other[b] < 0);
+  return columns;
 }
 
 const hasBothSigns = (column) => column.includes(1) && column.includes(-1);

@@ -32,7 +32,7 @@ export function exactSign(terms) {
 export const logisticLoss = (z) => Math.max(-z, 0) + Math.log1p(Math.exp(-Math.abs(z)));
 
 /** [num.sigmoid] */
-export const sigmoid = (z) => Math.exp(-logisticLoss(z));
+export const sigmoid = (z) => (z <= -700 ? Math.exp(z) : 1 / (1 + Math.exp(-z)));
 
 /** [num.log_sum_exp] */
 export function logSumExp(terms) {
@@ -109,8 +109,6 @@ export const count = (items, test) => items.filter(test).length;
 
 // Math.max(...values) runs out of stack on a long list.
 export const largest = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
-
-export const smallest = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
 
 // Comparators. With none, sort() compares numbers as text; a - b is NaN for equal infinities.
 export const rising = (a, b) => (a < b ? -1 : a > b ? 1 : 0);

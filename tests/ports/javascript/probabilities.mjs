@@ -21,7 +21,9 @@ export function calibrationSample(n, nProblems) {
 }
 
 /** [proba.slope] */
-export function calibrationSlope(products) {
+export function calibrationSlope(unscaled) {
+  const scale = largest(unscaled.map(Math.abs)) || 1;
+  const products = unscaled.map((z) => z / scale);
   const target = (products.length + 1) / (products.length + 2);
   let slope = 0;
   for (let step = 0; step < 100; step++) {
@@ -31,7 +33,7 @@ export function calibrationSlope(products) {
     if (shortfall <= 1e-9 * slope * curvature) break;
     slope += shortfall / curvature;
   }
-  return slope;
+  return slope / scale;
 }
 
 /** [proba.pairs] */
