@@ -38,13 +38,13 @@ def trace_row(args: argparse.Namespace) -> Trace:
     source = open_source(args.data, read_options(args).encoding)
     stream = _rows(args, source, model, ranking, notices)
     rows = list(stream) if ranking or args.training_sets else []
-    row = _row_at(number, rows or stream, args.data)
+    row = _row_at(number, rows or stream, source.name)
     if ranking:
         trace, sections = _trace_query(args, model, rows, row)
     else:
         with at_line(args.data, row.line):
             trace = model.estimator.explain(model.preparation.prepare(row.cells))
-        sections = [Section(f"Row {number} of {args.data} (line {row.line})", _about(model, row))]
+        sections = [Section(f"Row {number} of {source.name} (line {row.line})", _about(model, row))]
     facts = {"row": number, "line": row.line, **trace.facts}
     if args.training_sets:
         column = LabelColumn(source, model.label or "", args.exact_text, False, notices)

@@ -111,9 +111,11 @@ def _widest_direction(points: Rows, centre: list[float], taken: Rows) -> list[fl
     columns = list(zip(*offsets))
     for _ in range(_POWER_STEPS):
         lengths = [dot(offset, direction) for offset in offsets]
-        direction = [dot(lengths, column) for column in columns]
-        norm = math.copysign(math.hypot(*direction), max(direction, key=abs))
-        direction = [value / norm for value in direction]
+        pulled = [dot(lengths, column) for column in columns]
+        norm = math.copysign(math.hypot(*pulled), max(pulled, key=abs))
+        before, direction = direction, [value / norm for value in pulled]
+        if math.dist(before, direction) < 1e-5:
+            break
     return direction
 
 

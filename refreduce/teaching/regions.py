@@ -24,17 +24,16 @@ def region_grids(
     """One grid for each kind of outputs. Each pass halves the cells, and asks only near borders."""
     rules = [classifier.rule_._replace(outputs=kind) for kind in outputs]
 
-    def ask(cells: list[tuple[int, int]], size: int) -> Iterator[tuple[int, ...]]:
-        rows = [plane.row_at((x + 0.5) / size, 1 - (y + 0.5) / size) for y, x in cells]
-        for margins in classifier._bank.margins(rows):
-            sets = [standing(rule, seen_outputs(rule, margins))[0] for rule in rules]
-            yield tuple(tied[0] if len(tied) == 1 else TIED for tied in sets)
+    def ask(x: float, y: float) -> tuple[int, ...]:
+        (margins,) = classifier._bank.margins([plane.row_at(x, y)])
+        sets = [standing(rule, seen_outputs(rule, margins))[0] for rule in rules]
+        return tuple(tied[0] if len(tied) == 1 else TIED for tied in sets)
 
     grid: list[list[tuple[int, ...]]] = [[()] * _COARSEST for _ in range(_COARSEST)]
     cells = [(y, x) for y in range(_COARSEST) for x in range(_COARSEST)]
     while True:
-        for (y, x), answer in zip(cells, ask(cells, len(grid))):
-            grid[y][x] = answer
+        for y, x in cells:
+            grid[y][x] = ask((x + 0.5) / len(grid), 1 - (y + 0.5) / len(grid))
         if len(grid) == _FINEST:
             break
         borders = _border_cells(grid)

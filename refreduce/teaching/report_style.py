@@ -58,8 +58,8 @@ svg { display: block; width: 100%; max-width: 100%; font-size: 12px; fill: #1c21
 
 @media screen and (max-width: 760px) {
   body { padding: 8px 12px 24px; }
-  header table { font-size: .8em; }
-  th, td { padding: .15em .35em; }
+  header table, section table { font-size: .8em; }
+  th, td { padding: .15em .25em; }
   .three, .two { grid-template-columns: minmax(0, 1fr); }
   .panels figure { max-width: 460px; }
 }
@@ -69,6 +69,8 @@ svg { display: block; width: 100%; max-width: 100%; font-size: 12px; fill: #1c21
   div { overflow: visible !important; }
   h2, h3, h4, h2 + p, .legend { break-after: avoid; }
   section, .trace, figure, tr, .two > div, .steps > div, .panels { break-inside: avoid; }
+  section:last-of-type { break-before: page; break-inside: auto; }
+  footer { margin-top: .5em; }
   .three, .two { column-gap: 12px; }
   .flow, .steps { column-gap: 16px; }
   .steps p { max-width: 18em; }
