@@ -68,11 +68,12 @@ svg { display: block; width: 100%; max-width: 100%; font-size: 12px; fill: #1c21
   body { font-size: 8.5pt; padding: 0; }
   div { overflow: visible !important; }
   h2, h3, h4, h2 + p, .legend { break-after: avoid; }
-  section, .trace, figure, tr, .two > div, .steps > div, .panels { break-inside: avoid; }
+  section, figure, tr, .two > div, .steps > div, .panels { break-inside: avoid; }
   section:last-of-type { break-before: page; break-inside: auto; }
   footer { margin-top: .5em; }
   .three, .two { column-gap: 12px; }
   .flow, .steps { column-gap: 16px; }
+  .trace { display: inline-block; width: 100%; }
   .steps p { max-width: 18em; }
   .wide svg { min-width: 0 !important; zoom: .72; }
   .panels figcaption { font-size: .9em; }
