@@ -22,10 +22,12 @@ def train_linear_svc(
 ) -> tuple[Linear, bool]:
     """Find the linear model of least objective, and say whether it was reached. [svc.linear]"""
     converged = False
-    if isinstance(examples, RowExamples):  # 1: quick if there are few rows and they are scaled
+    if isinstance(examples, RowExamples):  # 1
+        # The kernel solver is far quicker on few, scaled rows, and very slow on others. It gets
+        # about as much time as the solver below would need.
         steps = min(30 * (len(examples.penalties) + 30), max_iter)
         if len(signs) < steps:
-            kernel = cached_kernel(examples.vectors, None, megabytes)
+            kernel = cached_kernel(examples.vectors, gamma=None, megabytes=megabytes)
             dual, converged = train_kernel_svc(kernel, signs, C, tol, steps)
             coefficients = dict(zip(dual.support, dual.coefficients))
             w = examples.weighted_sum([coefficients.get(i, 0.0) for i in range(len(signs))])

@@ -30,11 +30,13 @@ def train_logistic(
 
 
 class _LogisticLoss:
+    """The loss, minus its slope (how hard a row pulls at the weights), and its curvature."""
+
     def total(self, products: list[float]) -> float:
         return add_up(map(logistic_loss, products))
 
     def pulls(self, products: list[float]) -> list[float]:
-        return [1.0 / (1.0 + exp(z)) if z < 700.0 else 0.0 for z in products]
+        return [1.0 / (1.0 + exp(z)) if z < 700.0 else 0.0 for z in products]  # exp(710) = inf
 
     def bends(self, pulls: list[float]) -> list[float]:
         return [pull * (1.0 - pull) for pull in pulls]

@@ -32,23 +32,20 @@ def train_perceptron(
     (Linear(weights=[2.0], intercept=1.0), True)
     """
     w, b = [0.0] * len(rows[0]), 0.0  # 1
-    late_w, late_b, steps = w, b, 0
-    ys = list(map(float, signs))
-    for _ in range(epochs):  # 2
+    u, c = w, 0.0  # for averaging: the same updates, each weighted by how late it came
+    ys, b_step = list(map(float, signs)), 1.0 if intercept else 0.0
+    for epoch in range(epochs):  # 2
         clean = True
-        for step, i in enumerate(visits, start=steps):
+        for t, i in enumerate(visits, start=epoch * len(visits)):
             x, y = rows[i], ys[i]
             if y * (dot(w, x) + b) > 0.0:  # 3
                 continue
-            clean = False
-            w = add_multiple(w, y, x)  # 4
-            b += y * intercept
+            w, b, clean = add_multiple(w, y, x), b + y * b_step, False  # 4
             if average:  # 5
-                late_w = add_multiple(late_w, y * step, x)
-                late_b += y * step * intercept
-        steps += len(visits)
+                u, c = add_multiple(u, y * t, x), c + y * t * b_step
         if clean and not average:  # 6
             break
     if average:  # 7
-        w, b = [wj - lj / steps for wj, lj in zip(w, late_w)], b - late_b / steps
+        n_visits = epochs * len(visits)
+        w, b = [wj - uj / n_visits for wj, uj in zip(w, u)], b - c / n_visits
     return Linear(w, b), clean

@@ -1,4 +1,8 @@
-"""All-Pairs: one binary problem per pair of classes, and the most wins decide."""
+"""All-Pairs: one binary problem per pair of classes, and the most wins decide.
+
+`reduction.py` lists the problems. `decisions.py` takes the classes with the most wins, and settles
+any tie; the last two functions here serve its policies `confidence` and `head_to_head`.
+"""
 
 from __future__ import annotations
 

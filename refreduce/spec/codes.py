@@ -1,4 +1,7 @@
-"""Code matrices: one row per class, one column per binary problem, entries -1, 0 and +1."""
+"""Code matrices: one row per class, one column per binary problem, entries -1, 0 and +1.
+
+ECOC trains one learner per column. `designs.py` builds codes, and `decoders.py` reads the answers.
+"""
 
 from __future__ import annotations
 
@@ -30,6 +33,7 @@ def row_distances(code: Code) -> Iterator[tuple[int, int, int]]:
     >>> list(row_distances([[1, 1, 0], [-1, 1, 1], [-1, -1, -1]]))
     [(0, 1, 1), (0, 2, 2), (1, 2, 2)]
     """
+    # Each row as two sets of columns, so that & is their intersection and | their union.
     plus = [_columns_holding(+1, row) for row in code]
     minus = [_columns_holding(-1, row) for row in code]
     for i, j in combinations(range(len(code)), 2):  # 1

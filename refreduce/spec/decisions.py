@@ -1,4 +1,8 @@
-"""Whole decisions: from one row's margins to a winner, a tied set and the evidence."""
+"""Whole decisions: from one row's margins to a winner, a tied set and the evidence.
+
+`decide` is the outline. The margins become the outputs that the rule sees, the outputs give the
+standing (scores, and who is tied at the top), and the tie policy settles who wins.
+"""
 
 from __future__ import annotations
 
@@ -41,6 +45,9 @@ class Rule(NamedTuple):
     loss: str = "hinge"
     priors: Sequence[float] | None = None
     seed: int = 0
+
+
+RULE_KEYWORDS = list(Rule._field_defaults)
 
 
 def decide_one_vs_all(
@@ -92,32 +99,6 @@ def decide_ecoc(
     check_length("margins", margins, len(code[0]), "column of the code")
     options.update(code=code, decoding=decoding, tie_break=tie_break)
     return decide(check_rule("ecoc", len(code), **options), margins, _check_features(features))  # 3
-
-
-def check_rule(method: str, n_classes: int, **options: Any) -> Rule:
-    """Accept the options of a decision. [decide.options]
-
-    >>> check_rule("ecoc", 2, code=[[1], [-1]]).decoding
-    'euclidean'
-    """
-    for name in options:
-        check_option("an option's name", name, Rule._fields[2:])
-    rule = Rule(method, n_classes, **options)
-    check_option("method", method, METHODS)  # 1
-    check_option("tie_break", rule.tie_break, POLICIES)
-    check_option("outputs", rule.outputs, OUTPUTS)
-    check_option("zero", rule.zero, ZERO_RULES)
-    check_option("decoding", rule.decoding, DECODERS)
-    check_option("loss", rule.loss, LOSSES)
-    priors = None if rule.priors is None else check_numbers("priors", rule.priors)  # 2
-    if priors is not None:
-        check_length("priors", priors, n_classes, "class")
-    elif rule.tie_break == "prior":
-        raise RefreduceError("bad-value", "tie_break='prior' needs priors: one count per class")
-    seed = check_seed("seed", rule.seed)  # 3
-    return rule._replace(
-        priors=priors, seed=seed, decoding=choose_decoder(rule.code, rule.decoding)
-    )
 
 
 def decide(rule: Rule, margins: Sequence[float], features: Sequence[float] = ()) -> Decision:
@@ -214,6 +195,32 @@ def rank_classes(
     winner = settle(rule, tied, seen, features)
     ranked = sorted(range(rule.n_classes), key=lambda k: (k not in tied, -scores[k], k))  # 2
     return [winner, *(k for k in ranked if k != winner)]  # 3
+
+
+def check_rule(method: str, n_classes: int, **options: Any) -> Rule:
+    """Accept the options of a decision. [decide.options]
+
+    >>> check_rule("ecoc", 2, code=[[1], [-1]]).decoding
+    'euclidean'
+    """
+    for name in options:
+        check_option("an option's name", name, RULE_KEYWORDS)
+    rule = Rule(method, n_classes, **options)
+    check_option("method", method, METHODS)  # 1
+    check_option("tie_break", rule.tie_break, POLICIES)
+    check_option("outputs", rule.outputs, OUTPUTS)
+    check_option("zero", rule.zero, ZERO_RULES)
+    check_option("decoding", rule.decoding, DECODERS)
+    check_option("loss", rule.loss, LOSSES)
+    priors = None if rule.priors is None else check_numbers("priors", rule.priors)  # 2
+    if priors is not None:
+        check_length("priors", priors, n_classes, "class")
+    elif rule.tie_break == "prior":
+        raise RefreduceError("bad-value", "tie_break='prior' needs priors: one count per class")
+    seed = check_seed("seed", rule.seed)  # 3
+    return rule._replace(
+        priors=priors, seed=seed, decoding=choose_decoder(rule.code, rule.decoding)
+    )
 
 
 def _check_features(features: Any) -> list[float]:

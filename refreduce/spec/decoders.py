@@ -56,13 +56,14 @@ def nearest(
     """
     zeros = [row.count(0) for row in code]
     if decoding == "euclidean":  # 1
+        # ‖row - margins‖² = constant - 2·(row·margins + zeros / 2), and squares would lose digits.
         return best_agreement(code, margins, [count / 2 for count in zeros])
     if decoding != "hamming" and loss in ("linear", "logistic") and not any(zeros):  # 2
         return best_agreement(code, margins, zeros)
     if decoding != "hamming" and loss == "exponential":  # 3
         scores = [-log_exponential_distance(row, margins, decoding) for row in code]
     else:  # 4
-        scores = [0 - distance(row, margins, decoding, loss) for row in code]
+        scores = [0 - distance(row, margins, decoding, loss) for row in code]  # never -0.0
     return best(scores), scores
 
 
@@ -76,7 +77,7 @@ def best_agreement(
     """
     scores = [dot(row, margins) + bonus for row, bonus in zip(code, bonuses)]  # 1
     top = max(scores)
-    slack = 1e-10 * (add_up(map(abs, margins)) + max(bonuses))  # 2
+    slack = 1e-10 * (add_up(map(abs, margins)) + max(bonuses))  # 2: more than rounding can cost
     first, *others = [k for k, score in enumerate(scores) if score >= top - slack]
     tied = [first]
     for k in others:  # 3

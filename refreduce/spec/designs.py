@@ -114,7 +114,8 @@ def random_length(design: str, n_classes: int, length: int | None = None) -> int
     else:
         power, existing = 15, (3**n_classes - 2 ** (n_classes + 1) + 1) // 2
     if length is None:  # 2
-        return int(min((n_classes**power - 1).bit_length(), existing))
+        usual = (n_classes**power - 1).bit_length()  # ⌈power · log₂ K⌉, in integers
+        return int(min(usual, existing))
     if length > existing:  # 3
         message = f"{n_classes} classes have only {existing} different {design} columns"
         raise RefreduceError("bad-value", f"the code length is {length}, but {message}")

@@ -1,4 +1,7 @@
-"""One-vs-All: one binary problem per class, and the largest margin wins."""
+"""One-vs-All: one binary problem per class, and the largest margin wins.
+
+`reduction.py` lists the problems, and `decisions.py` settles any tie.
+"""
 
 from __future__ import annotations
 

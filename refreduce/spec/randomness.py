@@ -52,6 +52,6 @@ def row_seed(seed: int, features: Sequence[float]) -> int:
     """
     mixed = seed  # 1
     for feature in features:  # 2
-        (bits,) = struct.unpack("<Q", struct.pack("<d", feature or 0.0))
+        (bits,) = struct.unpack("<Q", struct.pack("<d", feature or 0.0))  # -0.0 is read as 0.0
         mixed = next(stream(mixed ^ bits))  # 3
     return mixed
