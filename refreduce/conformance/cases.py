@@ -116,6 +116,11 @@ def model_text(without: str = "", **changes: Any) -> str:
     return json.dumps({key: value for key, value in model.items() if key != without})
 
 
+def to_binary32(leaf: Any) -> Any:
+    """Round a float to binary32, and leave anything else as it is."""
+    return struct.unpack("f", struct.pack("f", leaf))[0] if isinstance(leaf, float) else leaf
+
+
 def _values(text: str) -> Message:
     """Read `name=JSON name=JSON …`."""
     values = {}
@@ -145,9 +150,5 @@ def _in_binary32(case: Case) -> Case | None:
     training = [args.get(name) for name in ("rows", "queries", "tables")]
     if exact_training and not is_plain(x for x in floats_in(training) if math.isfinite(x)):
         return None
-    rounded = map_leaves(_to_binary32, args)
+    rounded = map_leaves(to_binary32, args)
     return case if encode(rounded) == encode(args) else case._replace(args=rounded, stated=None)
-
-
-def _to_binary32(leaf: Any) -> Any:
-    return struct.unpack("f", struct.pack("f", leaf))[0] if isinstance(leaf, float) else leaf

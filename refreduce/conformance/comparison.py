@@ -13,17 +13,19 @@ from .operations import OPERATIONS
 from .optimum import judge_model
 from .reference import REFERENCE, decision_rule
 from .rows import Rows, rows_of, size_of_margin
-from .wire import Message, floats_in
+from .wire import Message, encode, floats_in
 
 DECIDERS = {"decide_one_vs_all": "ova", "decide_all_pairs": "ovo", "decide_ecoc": "ecoc"}
-_LARGEST_EVIDENCE = 2.0**120  # binary32 may give infinity for more
+SHARED_CODEWORD = "two classes share a codeword"
+_TOLERANCES = {"dcg": TOLERANCE, "ndcg": TOLERANCE, "probabilities": 1e-9, "predict_model": 1e-9}
+_TOLERANCES.update(calibration_slope=1e-6, fit_predict=1e-6)
 
 
 def judge(op: str, args: Message, expected: Message, reply: Message, relaxed: bool = False) -> str:
     """Say what is wrong with a reply, given the reference's. Nothing means that it conforms.
 
     >>> judge("inverse", {}, {"result": {"ordering": [1, 0]}}, {"result": {"ordering": [0, 1]}})
-    'ordering differs'
+    'ordering differs: ordering[0] is 0, not 1'
     """
     may_tie = args.get("tie_break") == "error" and expected.get("error", TIE) == TIE
     if "error" in reply:
@@ -32,14 +34,14 @@ def judge(op: str, args: Message, expected: Message, reply: Message, relaxed: bo
             return "the port failed" if code == "exception" else "the error is not a known code"
         if may_tie and code in (TIE, "refused"):
             tied = "error" in expected or any(
-                TIE in w.outcomes() for w in leeways(op, args, relaxed)
+                TIE in w.outcomes() for w in _leeways(op, args, relaxed)
             )
             return "" if tied else "there is no tie to refuse"
         if "error" not in expected:
             return "valid input is refused"
         return "" if code in (expected["error"], "refused") else "the error code differs"
     if "error" in expected:
-        if not may_tie or any(way.outcomes() == {TIE} for way in leeways(op, args, relaxed)):
+        if not may_tie or any(way.outcomes() == {TIE} for way in _leeways(op, args, relaxed)):
             return "the input is not refused"
         expected = REFERENCE.answer(op, {**args, "tie_break": "lowest"})
     fields = OPERATIONS[op].fields
@@ -81,13 +83,27 @@ def by_optimum(op: str, args: Message) -> bool:
     return bool(args.get("learner", op).endswith(("logistic", "svc")))
 
 
+def tolerance(op: str, args: Message) -> float | None:
+    """The share of max(1, |v|) by which a result may differ, or None if no one number says it."""
+    if by_optimum(op, args) or (op == "code_matrix" and args["design"] == "own"):
+        return None
+    if op == "decide_ecoc" and args["loss"] in ("exponential", "logistic"):
+        (way,) = _leeways(op, args, relaxed=False)
+        return None if not way.firm and len(way.contenders) > 1 else way.evidence_slack(1.0)
+    return _TOLERANCES.get(args["measure"] if op == "measure_queries" else op, 0.0)
+
+
 def _judge_result(op: str, args: Message, wanted: Message, got: Message, relaxed: bool) -> str:
     if op in DECIDERS:
-        return _judge_decision(leeways(op, args, relaxed)[0], wanted, got)
+        return _judge_decision(_leeways(op, args, relaxed)[0], wanted, got)
     if op in ("predict_model", "fit_predict", "fit_given"):
         return _judge_rows(rows_of(op, args, relaxed), args, wanted, got, relaxed)
     if args.get("design") == "own":
         return _judge_own_code(got["code"], args["n_classes"])
+    if op == "ndcg" and isinstance(got["value"], float) and got["value"] > 1:
+        return "value is above 1"
+    if op == "ndcg" and wanted["value"] == 1 and max(args["relevance"]) <= 16:
+        return "value is not exactly 1"  # with grades this small, only an ideal order rounds to 1
     bound = _bound(op, args, relaxed)
     if not by_optimum(op, args):
         return _first_difference(wanted, got, dict.fromkeys(got, bound))
@@ -103,8 +119,7 @@ def _bound(op: str, args: Message, relaxed: bool) -> Any:
     if op == "calibration_slope":
         return _slope_bound(len(args["products"]), relaxed)
     if not relaxed:
-        toleranced = op != "convention" and args.get("measure", op).endswith("dcg")
-        return 1e-9 if op == "probabilities" else relative(TOLERANCE * toleranced)
+        return relative(tolerance(op, args) or 0.0)
     if OPERATIONS[op].level == "orderings":
         return 0
     sizes = [abs(x) for x in floats_in(args) if math.isfinite(x)]
@@ -124,12 +139,28 @@ def _slope_bound(count: int, relaxed: bool) -> Any:
 def _first_difference(wanted: Message, got: Message, bounds: Message) -> str:
     for name, bound in bounds.items():
         if name in got and not close(got[name], wanted[name], bound):
-            near = close(got[name], wanted[name], lambda value: 1e-5 * abs(value))
-            return f"{name} differs" + ", in its last digits" * near
+            return f"{name} differs: {_difference(name, got[name], wanted[name], bound)}"
     return ""
 
 
-def leeways(op: str, args: Message, relaxed: bool) -> list[Leeway]:
+def _difference(place: str, got: Any, wanted: Any, bound: Any) -> str:
+    """The first place at which two values that are not close differ."""
+    if isinstance(got, list) and isinstance(wanted, list):
+        if len(got) != len(wanted):
+            return f"{place} has {len(got)} entries, not {len(wanted)}"
+        bounds = bound if isinstance(bound, list) else [bound] * len(wanted)
+        i = list(map(close, got, wanted, bounds)).index(False)
+        return _difference(f"{place}[{i}]", got[i], wanted[i], bounds[i])
+    text = f"{place} is {encode(got):.60}, not {encode(wanted):.60}"
+    if not isinstance(wanted, float):
+        return text
+    if math.isinf(wanted):
+        return f"{text}; an infinity is written as a string"
+    slack = bound(wanted) if callable(bound) else bound
+    return f"{text} within {slack:.2g}" if slack else text
+
+
+def _leeways(op: str, args: Message, relaxed: bool) -> list[Leeway]:
     if op not in DECIDERS:
         return rows_of(op, args, relaxed).ways
     rule = decision_rule(DECIDERS[op], **args)
@@ -148,17 +179,16 @@ def _judge_decision(way: Leeway, wanted: Message, got: Message) -> str:
     firsts = [got["winner"]] if "winner" in got else outcomes
     if "ranking" in got and not _is_ranking(got["ranking"], firsts, way):
         return "ranking differs"
-    if way.relaxed and way.rule.method == "ecoc" and "evidence" in got:
-        wanted, got = ({**one, "evidence": _capped(one["evidence"])} for one in (wanted, got))
+    if way.evidence_slack(1.0) and isinstance(got.get("evidence"), list):
+        cap = 2.0**120 if way.relaxed else 1e300  # where overflow begins is left open
+        wanted, got = ({**one, "evidence": _capped(one["evidence"], cap)} for one in (wanted, got))
     divides = way.relaxed and way.rule.method == "ecoc" and way.rule.decoding == "loss_weighted"
     slacks = [slack + divides * way.evidence_slack(1.0) for slack in way.slacks]
     return _first_difference(wanted, got, {"evidence": way.evidence_slack, "scores": slacks})
 
 
-def _capped(evidence: Any) -> Any:
-    if not isinstance(evidence, list):
-        return evidence
-    return [min(x, _LARGEST_EVIDENCE) if isinstance(x, float) else x for x in evidence]
+def _capped(evidence: list[Any], cap: float) -> list[Any]:
+    return [min(x, cap) if isinstance(x, float) else x for x in evidence]
 
 
 def _is_ranking(ranking: Any, firsts: list[Any], way: Leeway) -> bool:
@@ -190,7 +220,8 @@ def _judge_rows(rows: Rows, args: Message, wanted: Message, got: Message, relaxe
     for r, (way, label) in enumerate(zip(rows.ways, predictions)):
         outcomes = [outcome for outcome in way.outcomes() if not isinstance(outcome, str)]
         if label not in [k if k is None else rows.classes[k] for k in outcomes]:
-            return f"predictions[{r}] differs"
+            perfect = ", although every binary learner is right" * (args.get("design") == "own")
+            return f"predictions[{r}] differs{perfect}"
     if "scores" not in got:
         return ""
     if not _is_table(got["scores"], len(predictions), len(rows.classes)):
@@ -217,7 +248,7 @@ def _judge_own_code(code: Any, n_classes: int) -> str:
         if len(matrix) != n_classes:
             return "the code needs one row per class"
         if len(set(map(tuple, matrix))) < n_classes:
-            return "two classes share a codeword"
+            return SHARED_CODEWORD
         check_code(matrix)
     except RefreduceError as error:
         one_sided = error.message.startswith("column")

@@ -128,7 +128,7 @@ def _designs(dice: _Dice) -> Requests:
             code = code_matrix(design, n)
             yield "min_distance", {"code": code}
             yield "correctable", {"code": code}
-            shape = {"method": "ecoc", "n_classes": n, "code": code}
+            shape: Message = {"method": "ecoc", "n_classes": n, "code": code}
             yield "binary_problems", {**shape, "y": [*dice.several(range(n), 3), *range(n)]}
             yield (
                 "probabilities",
@@ -180,6 +180,38 @@ def _learners(dice: _Dice) -> Requests:
         yield "fit_ranker", {**given, "learner": learner, "pairs_per_item": 1 if C else 50}
 
 
+def _fractions(dice: _Dice) -> Requests:
+    """Numbers whose sums and products round, so that the order of the arithmetic shows."""
+    values = [n / 70 for n in range(-200, 200)]
+    for width in (3, 9, 20):
+        rows = [dice.several(values, width) for _ in range(12)]
+        row, signs = rows[0], [1, -1, -1] * 4
+        yield (
+            "linear_margins",
+            {"weights": rows, "intercepts": dice.several(values, 12), "row": row},
+        )
+        yield "number_column", {"cells": row}
+        yield "row_seed", {"seed": width, "features": row}
+        yield "calibration_slope", {"products": [x + 1 for x in row]}
+        yield "train_kernel_svc", {"rows": rows, "signs": signs}
+        for average in (False, True):
+            yield "train_perceptron", {"rows": rows, "signs": signs, "average": average}
+    for design, n in [("exhaustive", 5), ("all_pairs", 5)]:
+        code, options = code_matrix(design, n), OPERATIONS["decide_ecoc"].options
+        for decoding, loss in product(options["decoding"], options["loss"]):
+            given = {"decoding": decoding, "loss": loss, "code": code}
+            yield "decide_ecoc", {**given, "margins": dice.several(values, len(code[0]))}
+
+
+def _limits(dice: _Dice) -> Requests:
+    """Input at a limit, and just past it."""
+    for extra in (0, 1):
+        yield "classes", {"labels": list(range(1000 + extra))}
+    for count, repeats in [(20, 1), (21, 2)]:  # neither is taken for a measurement
+        labels = [k / 2 for k in range(count)] * repeats
+        yield "fit_predict", {"rows": [[0]] * len(labels), "labels": labels, "queries": [[0]]}
+
+
 def _long_lists(dice: _Dice) -> Requests:
     for n in (17, 40, 300, 3000):
         scores, grades = dice.several([0, 1, 2], n), dice.several([0, 0, 1, 2, 4], n)
@@ -217,6 +249,8 @@ def _wide_codes(dice: _Dice) -> Requests:
 
 
 def _slow(dice: _Dice) -> Requests:
+    for length in (50_000, 50_001):
+        yield "correctable", {"code": [[1] * length, [-1] * length]}
     yield "code_matrix", {"design": "dense", "n_classes": 26}
     yield "code_matrix", {"design": "sparse", "n_classes": 17}
     yield "code_matrix", {"design": "dense", "n_classes": 400, "length": 250}  # it stops early
@@ -235,6 +269,8 @@ _FAMILIES: dict[str, Callable[[_Dice], Requests]] = {
     "every/own-code": _own_codes,
     "every/given-learner": _given_learners,
     "every/learner": _learners,
+    "large/fraction": _fractions,
+    "large/limit": _limits,
     "large/list": _long_lists,
     "large/code": _wide_codes,
     "long/slow": _slow,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import shlex
 from collections import Counter
@@ -9,9 +10,9 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..data.writing import terminal_text
-from .operations import OPERATIONS, arguments
+from .operations import arguments
 from .results import Group, Report, Trial
-from .wire import SPEC_VERSION, Message, decode, encode
+from .wire import SPEC_VERSION, Message, encode, map_leaves
 
 _GROUPS_SHOWN, _VALUE_WIDTH = 20, 400
 
@@ -20,7 +21,7 @@ def as_text(report: Report) -> str:
     """The failures by cause, then each level's status, then the verdict."""
     lines = []
     for group in report.groups[:_GROUPS_SHOWN]:
-        lines += [*_describe(report, group), ""]
+        lines += [*describe(report, group), ""]
     if len(report.groups) > _GROUPS_SHOWN:
         lines += [f"{len(report.groups) - _GROUPS_SHOWN} more causes; --json lists them all", ""]
     for name, level in report.levels.items() if report.trials else ():
@@ -67,7 +68,7 @@ def as_junit(report: Report) -> str:
     for name, trials in tests.items():
         failed = [trial for trial in trials if trial.case.id in causes]
         if failed:
-            lines = _describe(report, causes[failed[0].case.id]._replace(failures=failed))
+            lines = describe(report, causes[failed[0].case.id]._replace(failures=failed))
             _add_test(suite, name, "failure", [failed[0].complaint, *lines])
         elif any(trial.complaint for trial in trials):
             _add_test(suite, name, "skipped", ["a known failure"])
@@ -83,26 +84,13 @@ def as_junit(report: Report) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(suite, "unicode")}\n'
 
 
-def pretty_json(value: Any, indent: str = "") -> str:
-    """JSON in the protocol's spelling, with one line per field or object and short lists inline."""
-    inner = indent + "  "
-    if isinstance(value, dict) and len(encode(value)) > 100:
-        fields = [f"{inner}{encode(key)}: {pretty_json(value[key], inner)}" for key in value]
-        return "{\n" + ",\n".join(fields) + f"\n{indent}}}"
-    if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
-        return (
-            "[\n" + ",\n".join(inner + pretty_json(item, inner) for item in value) + f"\n{indent}]"
-        )
-    return encode(value)
-
-
-def _describe(report: Report, group: Group) -> list[str]:
+def describe(report: Report, group: Group) -> list[str]:
+    """The lines that show one cause: its smallest failure, and how to run that again."""
     (case, _, expected, reply, complaint), *others = group.failures
     rows = [("input", _request(case.op, case.args))]
     if "breakdown" not in reply and expected:
-        shared = set(expected.get("result", ())) & set(reply.get("result", ()))
         first = "first" if case.id.startswith("repeat/") else "expected"
-        rows += [(first, _reply(expected, shared)), ("got", _reply(reply, set()))]
+        rows += zip([first, "got"], _replies(expected, reply))
     if group.likely:
         count, total = len(group.failures), len(report.failures)
         share = f"all {count:,}" if count == total else f"{count:,} of the {total:,}"
@@ -118,29 +106,56 @@ def _describe(report: Report, group: Group) -> list[str]:
     return [heading, *(f"  {label:<10}{text}" for label, text in rows)]
 
 
+def pretty_json(value: Any, indent: str = "") -> str:
+    """JSON in the protocol's spelling, with one line per field or object and short lists inline."""
+    inner = indent + "  "
+    if isinstance(value, dict) and len(encode(value)) > 100:
+        fields = [f"{inner}{encode(key)}: {pretty_json(value[key], inner)}" for key in value]
+        return "{\n" + ",\n".join(fields) + f"\n{indent}}}"
+    if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+        items = [inner + pretty_json(item, inner) for item in value]
+        return "[\n" + ",\n".join(items) + f"\n{indent}]"
+    return encode(value)
+
+
 def _request(op: str, args: Message) -> str:
-    """The operation and those of its arguments that are not at their default."""
-    usual = arguments(op) if op in OPERATIONS else {}
-    given = {name: value for name, value in args.items() if value != usual.get(name)}
-    return f"{op}: {_fields(given)}"
+    """The operation, and its arguments apart from the options that are at their default."""
+    usual = arguments(op)
+    if "random" in args.values() or not {"ties", "tie_break"} & set(args):
+        usual.pop("seed", None)
+    return f"{op}: {_fields({name: args[name] for name in args if args[name] != usual.get(name)})}"
 
 
-def _reply(reply: Message, shown: set[str]) -> str:
-    if "result" in reply:
-        return _fields({k: v for k, v in reply["result"].items() if k in shown or not shown})
-    return f"error {reply['error']:.40}" + f" ({reply.get('message')!s:.300})" * (
-        "message" in reply
-    )
+def _replies(expected: Message, got: Message) -> list[str]:
+    """Two replies side by side. Of two results, the winner and the fields that differ."""
+    one, other = expected.get("result", {}), got.get("result", {})
+    differing = [name for name in one if name in other and one[name] != other[name]]
+    shown = [name for name in one if name in differing or (name == "winner" and name in other)]
+    texts = []
+    for reply in (expected, got):
+        if "result" not in reply:
+            detail = f" ({reply['message']!s:.300})" if "message" in reply else ""
+            texts.append(f"error {reply['error']:.40}{detail}")
+        else:
+            names = shown if differing and set(other) <= set(one) else list(reply["result"])[:20]
+            texts.append(_fields({name: reply["result"][name] for name in names}) or "{}")
+    return texts
 
 
 def _fields(values: Message) -> str:
     texts = []
-    for name, value in list(values.items())[:20]:
-        text = encode(decode(value) if name == "model" and value.endswith("}") else value)
-        text = re.sub(r"(?<![\w.])(?!-0\.0\b)(-?\d+)\.0\b(?!\")", r"\1", text).replace("--0", "-0")
-        width = _VALUE_WIDTH * (3 if name == "model" else 1)
-        texts.append(f"{name:.40} {text[:width]}" + "…" * (len(text) > width))
+    for name, value in values.items():
+        if name == "model" and isinstance(value, str):
+            texts.append(f"model {value}")
+        else:
+            text = json.dumps(map_leaves(_briefly, json.loads(encode(value))), ensure_ascii=False)
+            texts.append(f"{name:.40} {text[:_VALUE_WIDTH]}" + "…" * (len(text) > _VALUE_WIDTH))
     return ", ".join(texts)
+
+
+def _briefly(leaf: Any) -> Any:
+    whole = isinstance(leaf, float) and repr(leaf).endswith(".0") and repr(leaf) != "-0.0"
+    return int(leaf) if whole else leaf
 
 
 def _rerun(report: Report, id: str) -> str:

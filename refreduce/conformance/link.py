@@ -76,6 +76,7 @@ class Link:
 def _reply(number: int, line: str) -> Message:
     try:
         reply = decode(line)
+        _refuse_depth(reply, 8)
     except (ValueError, RecursionError) as error:
         problem = f"is not JSON ({error}); logs belong on standard error"
     else:
@@ -83,6 +84,15 @@ def _reply(number: int, line: str) -> Message:
     if problem:
         raise Breakdown(f"the port wrote {line.strip()[:120]!r}, which {problem}")
     return {key: reply[key] for key in (*_REPLY_KINDS, "message") if reply.get(key) is not None}
+
+
+def _refuse_depth(value: Any, depth: int) -> None:
+    if not depth:
+        raise ValueError("its lists are nested too deeply")
+    if isinstance(value, (list, dict)):
+        for item in value.values() if isinstance(value, dict) else value:
+            if isinstance(item, (list, dict)):
+                _refuse_depth(item, depth - 1)
 
 
 def _fault_in(reply: Any, number: int) -> str:
@@ -119,6 +129,8 @@ def _declaration(hello: Message) -> Declaration:
             )
         for name, values in options.items():
             _known(f"argument of {op}", name, OPERATIONS[op].arguments)
+            if any(isinstance(value, (list, dict)) for value in values):
+                raise Breakdown(f'in hello, "{name}" of "{op}" needs a list of single values')
             for value in values if name in OPERATIONS[op].options else ():
                 _known(f"{name} of {op}", value, OPERATIONS[op].options[name])
         if "seed" in options:

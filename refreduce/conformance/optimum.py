@@ -32,7 +32,7 @@ def judge_model(op: str, args: Message, expected: Message, got: Message, relaxed
     logistic = "logistic" in args.get("learner", op)
     kernel = [rbf_values(rows, row, expected["gamma"]) for row in rows if "gamma" in expected]
     least, found = (_objective(m, rows, kernel, signs, C, logistic) for m in (expected, got))
-    excess = _excess(least, C, len(signs), 0.0 if logistic else tol, relaxed)
+    excess = _excess(least, C, rows, 0.0 if logistic else tol, relaxed, linear=not kernel)
     if not found <= least + excess:
         return f"the objective is {found:.9g}, and {least:.9g} can be reached (within {excess:.2g})"
     if logistic or op == "fit_ranker":
@@ -60,11 +60,11 @@ def margin_errors(classifier: Any, args: Message, relaxed: bool) -> list[list[fl
         radius = max(math.hypot(*row) for row in rows) if linear else 1.0
         if args["learner"] == "logistic":
             model = Linear(part.coef_, part.intercept_)
-            excess = _excess(logistic_objective(model, rows, signs, C), C, len(signs), 0, relaxed)
+            excess = _excess(logistic_objective(model, rows, signs, C), C, rows, 0, relaxed, linear)
             bend = C * add_up(sigmoid(z) * sigmoid(-z) for z in signed_margins(model, rows, signs))
             reach, freedom = math.sqrt(2 * excess), 2 * math.sqrt(2 * excess / bend)
         else:  # doubled, since the reference's model is no nearer to the optimum than a port's
-            excess = _excess(C * len(signs), C, len(signs), args["tol"], relaxed)
+            excess = _excess(C * len(signs), C, rows, args["tol"], relaxed, linear)
             reach, freedom = 2 * math.sqrt(2 * excess), 4 * args["tol"]
         columns.append([reach * (norm + radius) + freedom for norm in norms])
     return list(map(list, zip(*columns)))
@@ -81,7 +81,10 @@ def _objective(
     return svc_objective(dot(linear.weights, image), products, C)
 
 
-def _excess(objective: float, C: float, n: int, tol: float, relaxed: bool) -> float:
+def _excess(
+    objective: float, C: float, rows: Any, tol: float, relaxed: bool, linear: bool
+) -> float:
     """How far above the least objective a model may be. `tol` is 0 for logistic regression."""
+    n, kernel = len(rows), max(dot(row, row) for row in rows) if tol and linear else 0.0
     allowed = C * n * tol if tol else LOGISTIC_EXCESS * objective
-    return allowed + relaxed * rounding(n) * (objective + C * n)
+    return allowed + relaxed * rounding(n) * (objective + C * n * (1 + kernel))

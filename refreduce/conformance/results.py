@@ -59,6 +59,7 @@ class Report:
         self.declared = Declaration({})
         self.trials: list[Trial] = []
         self.left_out: list[Case] = []  # the named cases that the port's declaration rules out
+        self.witnesses: list[Trial] = []  # cases outside `only` that tell causes apart
         self.groups: list[Group] = []
         self.notes: list[str] = []
         self.stopped, self.examples, self.seconds = "", 0, 0.0

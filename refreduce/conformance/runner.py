@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
 
@@ -60,7 +61,7 @@ def check(
             return report
         slow = long or any(pattern.startswith("long") for pattern in only)
         with suppress(_Stop):
-            _run(Session(link, report), [*named_cases(), *family_cases(slow)], progress)
+            _run(Session(link, report), _fixed_cases(slow), progress)
     report.groups = diagnose(report)
     report.seconds = time.monotonic() - started
     return report
@@ -127,8 +128,14 @@ class _Stop(BaseException):
     """The port breaks down too often. Not an Exception, so that a search does not shrink it."""
 
 
+@lru_cache(1)
+def _fixed_cases(long: bool) -> list[Case]:
+    return [*named_cases(), *family_cases(long)]
+
+
 def _run(session: Session, cases: list[Case], progress: Any) -> None:
-    report, sent = session.report, set()
+    report = session.report
+    sent: set[str] = set()
     again = [
         case for case in cases if case.stated and session.selects(f"repeat/{case.id}", case.op)
     ]
@@ -151,6 +158,10 @@ def _run(session: Session, cases: list[Case], progress: Any) -> None:
     elif report.examples:
         report.notes.append("Hypothesis is not installed, so the search for failures did not run")
     _repeat(session, again)
+    failed = {trial.case.op for trial in report.failures if "breakdown" not in trial.reply}
+    for case in cases if report.only else ():
+        if case.stated and case.op in failed and (fitted := fit_to(session.declared, case)):
+            report.witnesses += filter(None, [session.trial(fitted)])
 
 
 def _level_of(case: Case) -> str:

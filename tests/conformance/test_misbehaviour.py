@@ -1,0 +1,115 @@
+"""A port that misbehaves never passes, gets a clear message, and leaves no process behind."""
+
+import os
+import sys
+import time
+
+import pytest
+
+from refreduce import RefreduceError
+from refreduce.conformance import check
+
+ADAPTER = """
+import json, os, sys, time
+for line in sys.stdin:
+    request = json.loads(line)
+    result = {"spec": 1, "operations": {"inverse": {}}}
+    if request["op"] != "hello":
+        ordering = request["args"]["ordering"]
+        result = {"ordering": sorted(range(len(ordering)), key=ordering.__getitem__)}
+        if %s:
+            %s
+    print(json.dumps({"id": request["id"], "result": result}), flush=True)
+"""
+
+
+def python(source):
+    return [sys.executable, "-S", "-c", source]
+
+
+def hello(result):
+    return f'input(); print(\'{{"id": 0, "result": {result}}}\', flush=True); input()'
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("raise SystemExit('no licence')", "exited with status 1; its standard error ends with"),
+        ("print(input(), flush=True); input()", "echoes the request"),
+        ("print('Welcome!', flush=True); input()", "'Welcome!', which is not JSON"),
+        ("import os; os.write(1, b'\\xff\\x00\\n')", "is not JSON"),
+        ("print('[' * 100_000)", "is not JSON"),
+        ("while True: print('x' * 9999, end='')", "a line of more than 4 MiB"),
+        ("import os\nwhile True: os.write(2, b'x' * 9999)", "more than 4 MiB to standard error"),
+        (hello('{"spec": 2, "operations": {}}'), "this oracle checks version 1"),
+        (hello('{"spec": 1}'), '"operations" is missing'),
+        (hello('{"spec": 1, "operations": {"sort": {}}}'), "unknown operation, 'sort'"),
+        (
+            hello('{"spec": 1, "operations": {"order": {"ties": ["first"]}}}'),
+            "unknown ties of order",
+        ),
+        (hello('{"spec": 1, "operations": {"order": {"ties": []}}}'), "lists that are not empty"),
+        (hello('{"spec": 1, "operations": {"order": {"seed": [[]]}}}'), "single values"),
+    ],
+)
+def test_a_bad_handshake(source, message):
+    report = check(python(source))
+    assert not report.ok and message in str(report)
+
+
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        ("os._exit(3)", "exited with status 3"),
+        ("time.sleep(60)", "no reply in 0.5 s"),
+        ("print('debug')", "logs belong on standard error"),
+        ("result['ordering'] = float('inf')", 'write "inf"'),
+        ("request['id'] += 1", "each request gets exactly one line"),
+        ("result = []", 'needs exactly one of "result"'),
+    ],
+)
+def test_after_a_breakdown_the_other_cases_run(action, message):
+    report = check(python(ADAPTER % ("ordering == [1, 0]", action)), examples=0, timeout=0.5)
+    assert [trial.case.args for trial in report.failures] == [{"ordering": [1, 0]}]
+    assert message in str(report) and len(report.checked) == 35
+
+
+def test_a_port_that_always_breaks_down_is_given_up():
+    crashing = check(python(ADAPTER % (True, "os._exit(0)")), examples=0)
+    assert len(crashing.failures) == 5 and "given up after 5 breakdowns" in str(crashing)
+    hanging = check(python(ADAPTER % (True, "time.sleep(60)")), examples=0, timeout=0.2)
+    assert not hanging.ok and "3 were timeouts" in str(hanging)
+
+
+def test_a_reply_that_depends_on_hashing_fails():
+    source = ADAPTER % ("os.environ['PYTHONHASHSEED'] == '2'", "result['ordering'].reverse()")
+    report = check(python(source), examples=0)
+    assert [trial.case.id for trial in report.failures] == ["repeat/order/inverse"]
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="reads /proc")
+@pytest.mark.parametrize("ending", ["time.sleep(60)", ADAPTER % (False, "pass")])
+def test_no_process_is_left(tmp_path, ending):
+    start = f"""import os, time
+if not (child := os.fork()): time.sleep(60)
+with open({str(tmp_path / "pids")!r}, "a") as file: print(os.getpid(), child, file=file)
+"""
+    check(python(start + ending), examples=0, timeout=0.2)
+    deadline = time.monotonic() + 5
+    for pid in (tmp_path / "pids").read_text().split():
+        while is_running(pid):
+            assert time.monotonic() < deadline
+
+
+def is_running(pid):
+    try:
+        with open(f"/proc/{pid}/stat") as file:
+            return file.read().rsplit(")", 1)[1].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def test_the_command_never_meets_a_shell(tmp_path):
+    with pytest.raises(RefreduceError, match=r"cannot start the port.*separate words"):
+        check([f"echo > {tmp_path / 'made'}"])
+    assert not list(tmp_path.iterdir())
