@@ -11,15 +11,19 @@ from .linear import Linear, Rows
 
 
 class RowExamples:
-    """Rows with their mean taken off and a constant 1 added, whose weight is the intercept.
+    """Rows with their centre taken off and a constant 1 added, whose weight is the intercept.
 
     The intercept is not penalised, so moving the rows does not move the optimum. It keeps
     features with a large offset, such as dates, from swamping the arithmetic.
+
+    `reach` is 1, unless some value lies far out, as a code such as 9999 for "unknown" does. Then
+    it says how many typical deviations away that value is.
     """
 
     def __init__(self, rows: Rows) -> None:
         given = list(zip(*rows))
-        self.centre = [add_up(column) / len(rows) for column in given]
+        self.centre, reaches = zip(*map(_centre_and_reach, given))
+        self.reach = max(reaches)
         # Each layout has numbers of its own, so that both are read in the order of memory.
         self.vectors = [(*[x - mean for x, mean in zip(row, self.centre)], 1.0) for row in rows]
         self.columns = [[x - mean for x in xs] for xs, mean in zip(given, self.centre)]
@@ -68,6 +72,7 @@ class PairExamples:
         self.items = RowExamples(differences.rows)
         self.penalties = self.items.penalties[:-1]
         self.mean_squares = [2 * square for square in self.items.mean_squares[:-1]]
+        self.reach = self.items.reach
         self.work = self.items.work + 4 * len(self.pairs)
 
     def margins(self, w: Sequence[float]) -> list[float]:
@@ -86,3 +91,13 @@ class PairExamples:
 
 
 Examples = Union[RowExamples, PairExamples]
+
+
+def _centre_and_reach(column: Sequence[float]) -> tuple[float, float]:
+    """The mean and 1; or, if the column has a value far out, the median and that value's reach."""
+    sample = sorted(column[:: len(column) // 100 + 1])
+    median = sample[len(sample) // 2]
+    deviations = sorted([abs(x - median) for x in sample if x != median])
+    farthest = max(max(column) - median, median - min(column))
+    reach = farthest / deviations[len(deviations) // 4] if deviations else farthest
+    return (median, min(reach, 1e30)) if reach > 200 else (add_up(column) / len(column), 1.0)

@@ -71,7 +71,7 @@ def cached_kernel(rows: Rows, gamma: float | None, megabytes: float) -> KernelRo
     """
     vectors = [tuple(row) for row in rows]
 
-    @lru_cache(min(len(rows), int(megabytes * 2**20 / (8 * len(rows) + 256))))  # 1
+    @lru_cache(int(min(len(rows), megabytes * 2**20 / (8 * len(rows) + 256))))  # 1
     def kernel_row(i: int) -> Sequence[float]:
         if gamma is None:
             return array("d", [-0.5 * d * d for d in map(math.dist, vectors, repeat(vectors[i]))])

@@ -23,10 +23,10 @@ def train_linear_svc(
     """Find the linear model of least objective, and say whether it was reached. [svc.linear]"""
     converged = False
     if isinstance(examples, RowExamples):  # 1
-        # The kernel solver is far quicker on few, scaled rows, and very slow on others. It gets
-        # about as much time as the solver below would need.
+        # The kernel solver is far quicker on few, scaled rows, and slow or inexact on others. It
+        # gets about as much time as the solver below would need.
         steps = min(30 * (len(examples.penalties) + 30), max_iter)
-        if len(signs) < steps:
+        if len(signs) < steps and C * max(examples.mean_squares) < 1e5:
             kernel = cached_kernel(examples.vectors, gamma=None, megabytes=megabytes)
             dual, converged = train_kernel_svc(kernel, signs, C, tol, steps)
             coefficients = dict(zip(dual.support, dual.coefficients))

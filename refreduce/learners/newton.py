@@ -18,6 +18,7 @@ from ..spec.arithmetic import add_multiple, add_up, dot, factor, solve
 from .examples import Examples
 
 Vector = list[float]
+Pair = tuple[float, float]
 Guess = Callable[[Vector], Vector]  # multiplies by a guess at the inverse Hessian
 History = deque[tuple[Vector, Vector, float]]  # a step, the gradient's change, their product
 
@@ -50,7 +51,11 @@ def minimise(
     sizes = zip(examples.penalties, examples.mean_squares)
     diagonal = [1 / (penalty + C * len(y) / 4 * square) for penalty, square in sizes]
     guess: Guess = partial(_times, diagonal)
-    sample_size = max(8 * width, min(4 * examples.work // width**2, 200 * width))
+    sample_size: float = max(8 * width, min(4 * examples.work // width**2, 200 * width))
+    if examples.reach > 1:  # one far row can outweigh the rest, and no sample would show it
+        sample_size = math.inf
+    # While the steps push such a row out of the way they promise little, though much is to come.
+    patience = waiting = math.ceil(math.log(examples.reach))
     history: History = deque(maxlen=30)
     objective, work, step, last_downhill = math.inf, 0, w, w
     for _ in range(max_iter):
@@ -73,31 +78,33 @@ def minimise(
         gain = dot(downhill, direction)
         if gain <= tol * objective:  # 5
             objective = dot(w, penalised) / 2 + C * loss.total(products)
-            if gain <= tol * objective:
-                return w, True
+        waiting = waiting - 1 if gain <= tol * objective else patience
+        if waiting < 0 or gain <= 0:
+            return w, True
         rates = _times(y, examples.margins(direction))  # 6
         penalty = dot(penalised, direction), dot(_times(examples.penalties, direction), direction)
-        length, products, pulls = _search_line(loss, C, products, rates, penalty, gain)
+        level = -0.3 * gain, min(0.05 * gain, 1e-6 * objective)
+        length, products, pulls = _search_line(loss, C, products, rates, penalty, level)
         step, last_downhill = [length * x for x in direction], downhill
         w = add_multiple(w, 1.0, step)
     return w, False
 
 
 def _search_line(
-    loss: Loss, C: float, products: Vector, rates: Vector, penalty: tuple[float, float], gain: float
+    loss: Loss, C: float, products: Vector, rates: Vector, penalty: Pair, level: Pair
 ) -> tuple[float, Vector, Vector]:
-    """Find a length at which the objective is nearly level. `penalty` is its slope and bend."""
+    """Find a length at which the slope is within `level`. `penalty` is its own slope and bend."""
     low, high, trial = 0.0, math.inf, 1.0
     for _ in range(100):
         length = trial
         moved = add_multiple(products, length, rates)
         pulls = loss.pulls(moved)
         slope = penalty[0] + length * penalty[1] - C * dot(pulls, rates)
-        if -0.3 * gain <= slope <= 0.05 * gain:
+        if level[0] <= slope <= level[1]:
             break
         low, high = (length, high) if slope < 0 else (low, length)
         bend = penalty[1] + C * dot(_times(loss.bends(pulls), rates), rates)
-        trial = length - slope / bend if bend else math.inf
+        trial = length - (slope - level[0] / 30) / bend if bend else math.inf
         if not low < trial < min(high, 10 * length):
             trial = min((low + high) / 2, 10 * length)
     return length, moved, pulls
@@ -115,7 +122,7 @@ def _corrected(guess: Guess, history: History, downhill: Vector) -> Vector:
     return direction
 
 
-def _hessian_guess(examples: Examples, C: float, bends: Vector, sample_size: int) -> Guess:
+def _hessian_guess(examples: Examples, C: float, bends: Vector, sample_size: float) -> Guess:
     """Build the Hessian from every example that bends much, and an even sample of the others."""
     gap = add_up(bends) / sample_size
     sample, carried = [[0.0] * len(examples.penalties)], gap / 2

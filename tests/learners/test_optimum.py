@@ -34,6 +34,18 @@ def test_the_logistic_gradient_vanishes(n, units, offset, C):
         assert abs(model.coef_[j] - pulled) <= 1e-4 * (size * unit + abs(pulled))
 
 
+@pytest.mark.parametrize("far", [999, -1e6, 1e12])
+@pytest.mark.parametrize(
+    "learner", [LogisticRegression(), SVC(kernel="linear", tol=1e-6)], ids=repr
+)
+def test_a_row_far_out_on_its_own_side_changes_nothing(learner, far):
+    X, y = overlapping(80, [1, 1])
+    without = learner.fit(X, y).decision_function(X)
+    assert learner.coef_[0] > 0.1
+    model = learner.fit([*X, [far, 0]], [*y, 1 if far > 0 else -1])
+    assert model.decision_function(X) == pytest.approx(without, abs=1e-3)
+
+
 def test_the_logistic_intercept_is_not_penalised():
     model = LogisticRegression(C=1e-3).fit([[5]] * 4, [1, 1, 1, 0])
     assert model.intercept_ == pytest.approx(math.log(3), abs=1e-4)
