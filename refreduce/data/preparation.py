@@ -11,7 +11,7 @@ from ..spec.errors import RefreduceError
 from ..spec.preparation import Cell, Column, TextColumn, number_column, prepare_row, text_column
 from .limits import check_size
 from .numerals import NumberReader
-from .texts import CategoryReader, counted, listed, quoted, require_names
+from .texts import CategoryReader, counted, is_named, listed, quoted, require_names
 
 if TYPE_CHECKING:
     from .dataset import Dataset
@@ -141,7 +141,8 @@ class Preparation:
             )
         keys: list[Any] | None = None
         for number, row in enumerate(X):
-            if isinstance(row, Mapping):
+            if isinstance(row, Mapping) or is_named(row):
+                row = dict(row)
                 if list(row) != keys:
                     keys = list(row)
                     positions = require_names(f"row {number}", self.names, list(map(str, keys)))

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from ..spec.errors import RefreduceError
 
@@ -127,6 +128,13 @@ def listed(items: Iterable[str], most: int = 5) -> str:
 def counted(count: int, noun: str) -> str:
     """Spell a count with its noun: "1 row", "2 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def is_named(value: Any) -> bool:
+    """Say whether this is a pandas table or row whose columns have names."""
+    if not (hasattr(value, "to_numpy") and hasattr(value, "keys")):
+        return False
+    return any(isinstance(key, str) for key in value.keys())  # noqa: SIM118
 
 
 def _spelling_key(text: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Any, TypeVar
 
+from ..data.texts import is_named
 from ..spec.classes import check_labels
 from ..spec.errors import RefreduceError
 from ..spec.inputs import check_length, check_list, check_option, check_rows
@@ -44,6 +45,18 @@ class Estimator:
         shown = [f"{name}={text}" for name, text in given.items() if text != repr(defaults[name])]
         return f"{type(self).__name__}({', '.join(shown)})"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """An executor is a live resource, so a pickle leaves it behind."""
+        return {name: None if name == "executor" else value for name, value in vars(self).items()}
+
+    def __sklearn_clone__(self: Self) -> Self:
+        """An unfitted copy, which shares any executor."""
+        from sklearn.base import clone
+
+        params = self.get_params(deep=False)
+        copies = {name: clone(params[name], safe=False) for name in params.keys() - {"executor"}}
+        return type(self)(**{**params, **copies})
+
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import Tags, TargetTags
 
@@ -74,7 +87,7 @@ class Estimator:
     def _rows(self, X: Any) -> list[list[float]]:
         """Check the rows to predict."""
         self._check_fitted()
-        if type(X) is not list and hasattr(X, "columns") and hasattr(self, "feature_names_in_"):
+        if hasattr(self, "feature_names_in_"):
             X = _by_name(X, list(self.feature_names_in_))
         return check_rows("X", X, self.n_features_in_)
 
@@ -128,10 +141,13 @@ def labels_like(given: Any, labels: list[Any]) -> Any:
     return answer_like(given, labels, object)
 
 
-def _by_name(table: Any, names: list[str]) -> Any:
-    if list(table.columns) == names:
-        return table
+def _by_name(X: Any, names: list[str]) -> Any:
+    """Put the columns of a pandas table, or of its single rows, in the order of `names`."""
+    if isinstance(X, (list, tuple)):
+        return [_by_name(row, names) if is_named(row) else row for row in X]
+    if not is_named(X) or list(X.keys()) == names:
+        return X
     for name in names:
-        if name not in table.columns:
+        if name not in X:
             raise RefreduceError("bad-column", f"X lacks the column {name!r}, which fit was given")
-    return table[names]
+    return X[names]

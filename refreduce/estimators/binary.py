@@ -64,6 +64,8 @@ class BinaryLearner(Classifier):
     @property
     def coef_(self) -> list[float]:
         """One weight per feature. An RBF kernel has none."""
+        if not isinstance(getattr(self, "_bank", None), LinearBank):
+            raise AttributeError("only a fitted linear model has coef_")
         return list(self._bank.models[0].weights)
 
     @property

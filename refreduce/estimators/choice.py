@@ -24,13 +24,15 @@ class Reduction(Estimator):
 
 
 def learner_instance(base: Any, seed: int | None = None) -> Any:
-    """An instance is kept as it is. One that is made here is given the reduction's seed."""
+    """A learner with no seed gets the reduction's, but an outside instance is kept as it is."""
     if isinstance(base, str):
         if base.lower() not in _NAMES:
             message = f"base_classifier is {base!r:.80}; the names are: {', '.join(LEARNERS)}"
             raise RefreduceError("unknown-option", message)
         base = _NAMES[base.lower()]
     if not isinstance(base, type):
+        if is_ours(base) and getattr(base, "random_state", 0) is None:
+            return type(base)(**{**base.get_params(), "random_state": seed})
         return base
     try:
         instance = base()

@@ -12,6 +12,7 @@ from ..learners.linear import Rows
 from ..spec.errors import RefreduceError
 from ..spec.inputs import check_length, check_list, check_numbers, check_rows
 from .banks import Bank
+from .base import Estimator
 from .binary import Trainer
 
 OUTPUTS = ("decision_function", "predict_proba", "predict")
@@ -28,7 +29,7 @@ class OutsideLearner:
 
     def _trainer(self, rows: Rows) -> Trainer:
         def train(signs: Sequence[int]) -> tuple[Any, bool]:
-            model = deepcopy(self.instance)
+            model = _unfitted_copy(self.instance)
             model.fit(_own_copy(rows, self.arrays), _own_copy([signs], self.arrays)[0])
             return model, True
 
@@ -84,6 +85,13 @@ class OutsideBank(Bank):
         answers = check_list(name, getattr(model, method)(_own_copy(rows, self.arrays)))
         check_length(name, answers, len(rows), "row of X")
         return name, [a[0] if isinstance(a, list) and len(a) == 1 else a for a in answers]
+
+
+def _unfitted_copy(instance: Any) -> Any:
+    """scikit-learn's own way, for its estimators, since one may build on an earlier fit."""
+    if hasattr(instance, "__sklearn_clone__") and not isinstance(instance, Estimator):
+        return instance.__sklearn_clone__()
+    return deepcopy(instance)
 
 
 def _own_copy(rows: Sequence[Sequence[Any]], arrays: bool) -> Any:

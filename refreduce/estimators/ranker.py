@@ -74,6 +74,13 @@ class Ranker(Reduction):
 
         return explain_ranker(self, X)
 
+    def _nested(self, name: str) -> Any:
+        by_name = isinstance(self.base_classifier, (str, type))
+        nested = super()._nested(name)
+        if by_name and hasattr(nested, "C"):
+            nested.C = None  # still ours to choose
+        return nested
+
     def _adopt(self, estimator: Any, n_pairs: int, seed: int, pairs_per_item: int) -> None:
         self.estimator_, self._sampling = estimator, (seed, pairs_per_item)
         self.coef_, self.converged_ = estimator.coef_, estimator.converged_

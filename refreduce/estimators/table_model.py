@@ -44,7 +44,8 @@ class TableModel:
         """Trace one row's prediction or, for a ranker, the ordering of one query's rows."""
         if hasattr(self.estimator, "rank"):
             return self.estimator.explain(self._features(x))
-        return self.estimator.explain(self._features([x])[0])
+        rows = self._features(x if hasattr(x, "columns") else [x])
+        return self.estimator.explain(rows[0] if len(rows) == 1 else rows)
 
     def __repr__(self) -> str:
         return f"<TableModel: {self.estimator!r} on {len(self.preparation.columns)} columns>"

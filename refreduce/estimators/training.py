@@ -36,10 +36,16 @@ def fit_problems(job: Job, n_jobs: Any, executor: Any, progress: Progress | None
     workers = min(_count_workers(n_jobs, executor), total)
     if executor is None and workers == 1:
         return _fit_share(job, slice(None), progress)
+    import pickle
     from concurrent.futures import ProcessPoolExecutor
 
     if executor is not None:
         return _fit_shares(job, workers, executor, progress)
+    try:
+        pickle.dumps(job.learner)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        message = f"n_jobs sends the learner to other processes, but it cannot be pickled: {error}"
+        raise RefreduceError("bad-learner", message) from error
     with ProcessPoolExecutor(workers) as pool:
         return _fit_shares(job, workers, pool, progress)
 
@@ -91,7 +97,7 @@ def _fit_share(job: Job, share: slice, progress: Progress | None) -> list[Fitted
 
 
 def _count_workers(n_jobs: Any, executor: Any) -> int:
-    if executor is not None and not hasattr(executor, "submit"):
+    if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
         message = f"executor is {executor!r:.80}, but must be a concurrent.futures.Executor"
         raise RefreduceError("bad-value", message)
     if n_jobs is None and executor is None:

@@ -119,7 +119,7 @@ def _as_list(name: str, values: Any) -> list[Any]:
         raise RefreduceError("bad-value", f"{name} is a sparse matrix; pass its .toarray()")
     if hasattr(values, "to_numpy"):  # pandas: iterating over a table would give its column names
         values = values.to_numpy()
-    elif hasattr(values, "__array__"):
+    elif hasattr(values, "__array__") and not hasattr(values, "tolist"):
         values = values.__array__()
     if hasattr(values, "tolist"):
         values = values.tolist()

@@ -72,8 +72,8 @@ def test_an_outside_instance_is_copied_with_its_parameters():
     assert not hasattr(given, "plus") and model.estimators_[0].random_state is None
 
 
-def test_a_learner_made_from_a_class_or_name_gets_the_seed():
-    for learner in (Centroids, "perceptron"):
+def test_a_learner_with_no_seed_gets_the_classifiers():
+    for learner in (Centroids, "perceptron", Perceptron(epochs=3)):
         model = OneVsRestClassifier(learner, random_state=7).fit(X, Y)
         assert [part.random_state for part in model.estimators_] == [7] * 3
 

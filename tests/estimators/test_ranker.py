@@ -40,6 +40,7 @@ def test_only_a_learner_without_a_c_gets_one_from_the_pairs():
     X, y = [[0], [1], [2]], [0, 1, 2]
     assert Ranker().fit(X, y).estimator_.C == 10
     assert Ranker(SVC(C=None, kernel="linear")).fit(X, y).estimator_.C == 10
+    assert Ranker().set_params(base_classifier__tol=1e-9).fit(X, y).estimator_.C == 10
     assert Ranker(LogisticRegression()).fit(X, y).estimator_.C == 1
 
 

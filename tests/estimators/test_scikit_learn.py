@@ -1,12 +1,26 @@
 """Our estimators inside scikit-learn, and its estimators inside ours."""
 
+import pickle
 import re
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from refreduce import SVC, OneVsRestClassifier, Ranker, RefreduceError, load, ndcg, order, save
+from refreduce import (
+    SVC,
+    OneVsRestClassifier,
+    Ranker,
+    RefreduceError,
+    TableModel,
+    load,
+    ndcg,
+    order,
+    save,
+)
+from refreduce.data.preparation import Preparation
+from refreduce.spec.preparation import NumberColumn
 
 pytest.importorskip("sklearn", minversion="1.6")
 pd = pytest.importorskip("pandas")
@@ -74,3 +88,34 @@ def test_its_learners_work_as_ours():
     trees = OneVsRestClassifier(tree.DecisionTreeClassifier, "ecoc", 13).fit(X, Y)
     assert trees.score(X, Y) == 1
     assert (trees.predict_proba(X).argmax(axis=1) == Y).all()
+
+
+def test_a_fitted_learner_is_copied_without_what_it_learnt():
+    from sklearn.ensemble import RandomForestClassifier
+
+    forest = RandomForestClassifier(5, warm_start=True, random_state=0).fit(X, np.where(Y, -1, 1))
+    assert OneVsRestClassifier(forest).fit(X, Y).score(X, Y) > 0.9
+
+
+def test_a_clone_shares_the_executor_and_a_pickle_drops_it():
+    with ThreadPoolExecutor(2) as executor:
+        model = OneVsRestClassifier(SVC(C=2), executor=executor).fit(X, Y)
+        twin, stored = base.clone(model), pickle.loads(pickle.dumps(model))
+    assert twin.executor is model.executor is executor and stored.executor is None
+    assert twin.base_classifier is not model.base_classifier and twin.base_classifier.C == 2
+    assert (stored.predict(X) == model.predict(X)).all()
+
+
+def test_single_pandas_rows_are_matched_by_name():
+    table = pd.DataFrame(X, columns=list("abcd"))
+    model = OneVsRestClassifier().fit(table, Y)
+    prepared = TableModel(Preparation([NumberColumn(name, 0, 0, 1) for name in "abcd"]), model)
+    for one in (model, prepared):
+        assert one.margins([table.iloc[0][::-1]]) == model.margins([list(X[0])])
+        traces = [str(one.explain(row)) for row in (table.iloc[0][::-1], table.iloc[[0]], X[0])]
+        assert traces[0] == traces[1] == traces[2]
+
+
+def test_a_masked_cell_is_refused():
+    with pytest.raises(RefreduceError, match="is None"):
+        OneVsRestClassifier().fit(np.ma.masked_greater(X, 7), Y)

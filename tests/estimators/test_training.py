@@ -64,3 +64,11 @@ def test_dask_gives_the_same_bits():
     cluster = distributed.LocalCluster(n_workers=2, **settings)
     with cluster, distributed.Client(cluster) as client:
         assert document(executor=client.get_executor()) == document()
+
+
+def test_a_learner_that_cannot_travel_is_refused():
+    class Local:
+        fit = predict = None
+
+    with pytest.raises(RefreduceError, match="cannot be pickled"):
+        document(Local, n_jobs=2)
