@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Union
 
 from ..spec.errors import MAX_CLASSES, RefreduceError
 from .limits import MAX_CELLS, check_size
-from .numerals import NumberReader
+from .numerals import NumberReader, is_number
 from .sources import Source
 from .texts import (
     CategoryReader,
@@ -94,6 +95,9 @@ class LabelColumn:
         """Read training labels. Unless said to be `categorical`, they must look like classes."""
         texts = unify_spellings(self._place, self._texts, self._exact, self.notices)
         labels = read_labels([text or "" for text in texts], mark)
+        if not categorical and (stray := _stray_word(self._texts)):
+            cause = "is not a number, as the others are; if it is a class, name the column with"
+            raise self._error_at(stray, "bad-label", f"{cause} --categorical")
         if not categorical and _look_like_measurements(labels):
             raise RefreduceError(
                 "bad-label",
@@ -150,6 +154,16 @@ class LabelColumn:
         place = f"{self.source.name}, line {self.lines[self._texts.index(text)]}"
         kind = "relevance" if self._ranking else "label"
         return RefreduceError(code, f"{place}: the {kind} {quoted(text)} {cause}")
+
+
+def _stray_word(texts: Sequence[str]) -> str | None:
+    """A word among numbers that is too rare to be a class: in one row, or in one of a hundred."""
+    counts = Counter(texts)
+    words = [text for text in counts if not is_number(text)]
+    rare = sum(counts[word] for word in words) <= max(1, len(texts) / 100)
+    return (
+        words[0] if words and rare and len(texts) >= 10 and len(counts) - len(words) > 1 else None
+    )
 
 
 def _look_like_measurements(labels: Sequence[Label]) -> bool:

@@ -110,14 +110,17 @@ def _is_unusual_header(row: Cells, below: Sequence[Cells]) -> bool:
     if not any(map(is_number, row)):
         has_gaps = any(map(is_missing_text, _filled(row)))
         return not has_gaps and 2 * _recurring_words(row, below) < len(_filled(row))
-    if len(numbers) >= 4 and _filled(row) == [str(n) for n in range(len(numbers))]:
-        return True
-    steps = {(a < b) - (a > b) for a, b in zip(numbers, numbers[1:])}
-    if not numbers or steps not in (set(), {1}, {-1}) or _recurring_words(row, below):
+    if _filled(row) == [str(n) for n in range(len(numbers))]:  # pandas, for columns with no names
+        return len(numbers) >= 4 or any(_is_word(cell) for other in below for cell in other)
+    if not numbers or _recurring_words(row, below):
         return False
     columns = [_column(below, p) for p, cell in enumerate(row) if _is_word(cell)]
-    names_categories = any(len(column) > 10 * len(set(column)) > 0 for column in columns)
-    return bool(_words_over_numbers(row, below)) or (names_categories and len(numbers) > 2)
+    names_categories = any(len(column) >= 5 * len(set(column)) > 0 for column in columns)
+    ordered = {(a < b) - (a > b) for a, b in zip(numbers, numbers[1:])} in (set(), {1}, {-1})
+    like_years = len({n for n in numbers if n.is_integer()}) == len(numbers)
+    if names_categories and len(numbers) > 2 and (ordered or like_years):
+        return True
+    return ordered and bool(_words_over_numbers(row, below))
 
 
 def _is_title(row: Cells, usual: int) -> bool:

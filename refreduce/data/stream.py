@@ -96,6 +96,8 @@ def default_label(table: Table, taken: set[int | None], ranking: bool) -> int:
     named = match_names(_RELEVANCE_NAMES, table.names) if ranking else []
     for position in [*named, *reversed(range(len(table.names)))]:
         if position is not None and position not in taken:
+            if ranking and position not in named:
+                table.note(f"the relevance is {table.names[position]!r} (--label names another)")
             return position
     raise RefreduceError("bad-column", f"{table.source} has no column left to be the label")
 

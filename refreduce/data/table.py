@@ -61,26 +61,32 @@ class Table:
     def rows(self) -> Iterator[Record]:
         """Yield each row of data, with one cell per name. It can be called once."""
         width, first, line, repeats = len(self.names), 0, 0, 0
+        comments: list[str] = []
+        footer: list[Record] = []  # lone texts, which are an error unless no data follows them
         for line, cells in self._without_totals(self._records_left):
-            first = first or line
             if cells == self._header_cells and not any(map(is_number, cells)):
                 repeats += 1
-            elif len(cells) == width:
-                yield line, cells
-            elif len(cells) > width and not "".join(cells[width:]).strip():
-                yield line, cells[:width]
-            elif not cells[0].startswith("#"):
-                raise RefreduceError(
-                    "ragged",
-                    f"{self.source}, line {line}: {counted(len(cells), 'cell')} in a table of "
-                    f"{counted(width, 'column')} separated by {self.separator!r}",
-                )
+            elif len(cells) >= width and not "".join(cells[width:]).strip():
+                if footer:
+                    raise self._ragged(*footer[0])
+                first = first or line
+                yield line, cells if len(cells) == width else cells[:width]
+            elif cells[0].startswith("# ") or (cells[0].startswith("#") and len(cells) == 1):
+                comments.append(str(line))
+            elif first and len(cells) == 1 and _is_prose(cells[0]) and len(footer) < 50:
+                footer.append((line, cells))
+            else:
+                raise self._ragged(line, cells)
+        if notes := comments + [str(line) for line, _ in footer]:
+            self.note(f"skipped the note on line {listed(notes)}")
         if repeats:
-            self._notices.append(
-                f"{self.source}: skipped {counted(repeats, 'repeat')} of the header"
-            )
+            self.note(f"skipped {counted(repeats, 'repeat')} of the header")
         if gaps := [str(empty) for empty in self._empty_rows if first < empty < line]:
-            self._notices.append(f"{self.source}: skipped the empty row on line {listed(gaps)}")
+            self.note(f"skipped the empty row on line {listed(gaps)}")
+
+    def note(self, text: str) -> None:
+        """Tell the user what was skipped or assumed in this file."""
+        self._notices.append(f"{self.source}: {text}")
 
     def position(self, column: str) -> int:
         """Find a column by its name, or else by its number from 1."""
@@ -113,6 +119,13 @@ class Table:
         """Add a cell's place to an error about it."""
         place = f"{self.source}, line {line}, column {quoted(self.names[position])}"
         return RefreduceError(error.code, f"{place}: {error.message}")
+
+    def _ragged(self, line: int, cells: list[str]) -> RefreduceError:
+        return RefreduceError(
+            "ragged",
+            f"{self.source}, line {line}: {counted(len(cells), 'cell')} in a table of "
+            f"{counted(len(self.names), 'column')} separated by {self.separator!r}",
+        )
 
     def _records(self, lines: Iterable[str], skipped: int) -> Iterator[Record]:
         if self.separator == " ":
@@ -148,7 +161,7 @@ class Table:
             else:
                 yield record
         for line, _ in held:
-            self._notices.append(f"{self.source}: skipped the totals on line {line}")
+            self.note(f"skipped the totals on line {line}")
 
     def _report_layout(self, lines: list[int], header: int | None, start: int) -> None:
         skipped = [str(lines[position]) for position in range(start) if position != header]
@@ -156,7 +169,7 @@ class Table:
         if skipped:
             found += f", and skipped line {listed(skipped)} above the data"
         if skipped or header is None:
-            self._notices.append(f"{self.source}: {found} (--header LINE overrides this)")
+            self.note(f"{found} (--header LINE overrides this)")
 
     def _name_columns(self, header: list[str] | None) -> list[str]:
         used = [_used_width(row) for row in self._sample]
@@ -172,7 +185,7 @@ class Table:
                 name = f"{first}.{position + 1}"
                 while name in names:
                     name += "'"
-                self._notices.append(f"{self.source}: a repeated {first!r} is called {name!r}")
+                self.note(f"a repeated {first!r} is called {name!r}")
             names[name] = None
         return list(names)
 
@@ -186,6 +199,11 @@ class Table:
 def unnamed(position: int) -> str:
     """The name of a column that has none in the file."""
     return f"column{position + 1}"
+
+
+def _is_prose(text: str) -> bool:
+    """Several words, unlike a row that is cut short or has another separator."""
+    return " " in text.strip() and 2 * sum(map(str.isalpha, text)) > sum(map(str.isdigit, text)) * 3
 
 
 def _used_width(cells: list[str]) -> int:
