@@ -16,8 +16,8 @@ from ..operations import OPERATIONS
 from ..port import Port
 
 PEERS = {  # and the library that each one imports
-    **{name: name for name in ("sklearn", "river", "tuiml", "scipy", "numpy", "pytrec_eval")},
-    "libsvm": "sklearn",
+    **dict.fromkeys(["sklearn", "libsvm"], "sklearn"),
+    **{name: name for name in ("river", "tuiml", "scipy", "numpy", "pytrec_eval")},
 }
 
 

@@ -12,6 +12,7 @@ from ..port import Skip
 from ..wire import Message
 from . import part
 from .given import count_classes
+from .sklearn_parts import discrete
 
 
 @cache
@@ -33,7 +34,8 @@ def _fit_predict(
     rows: Any, labels: Any, queries: Any, learner: str, C: float, tol: float, **args: Any
 ) -> Message:
     breaks = args["tie_break"] == "confidence"
-    model = SVC(C=C, kernel=learner[: -len("_svc")], tol=tol, break_ties=breaks).fit(rows, labels)
+    model = SVC(C=C, kernel=learner[: -len("_svc")], tol=tol, break_ties=breaks)
+    model.fit(rows, discrete(labels))
     result = {"classes": model.classes_, "predictions": model.predict(queries)}
     scores = model.decision_function(queries)
     if len(model.classes_) == 2:

@@ -16,6 +16,12 @@ from . import part
 from .given import Margins, Reduction, as_code
 
 
+def discrete(labels: Any) -> Any:
+    if any(isinstance(label, float) and label % 1 for label in labels):
+        raise Skip("fractions as labels, which it refuses")
+    return labels
+
+
 def _as_estimator(kind: type) -> Any:
     return type(kind.__name__, (kind, base.ClassifierMixin, base.BaseEstimator), {})
 
@@ -59,7 +65,7 @@ def _fit_predict(
     one = _logistic(C) if learner == "logistic" else svm.SVC(C=C, kernel="linear", tol=tol)
     pairs = args["method"] == "ovo"
     reduction = multiclass.OneVsOneClassifier if pairs else multiclass.OneVsRestClassifier
-    model = reduction(one).fit(rows, labels)
+    model = reduction(one).fit(rows, discrete(labels))
     result = {"classes": model.classes_, "predictions": model.predict(queries)}
     if len(model.classes_) > 2:
         margins = np.transpose([each.decision_function(queries) for each in model.estimators_])

@@ -69,10 +69,12 @@ def survey(part: Part, in_process: bool = False, **options: Any) -> Survey:
 
 
 def _is_rounding(trial: Trial, found: Survey) -> bool:
-    """Whether the relaxed profile passes the case, or leaves it out for its margins' range."""
+    """Whether the relaxed profile passes the case, or leaves it out for its range."""
+    if trial.level not in ("decisions", "measures"):  # its bounds on training would hide faults
+        return False
     case = fit_to(found.report.declared._replace(profile="relaxed"), trial.case)
     if case is None:
-        return trial.level == "decisions"
+        return True
     same = case.args == trial.case.args
     reply = trial.reply if same else Link(found.part.port, 0).ask(case.op, case.args)
     return not judge(case.op, case.args, case.expected(), reply, relaxed=True)

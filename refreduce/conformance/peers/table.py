@@ -29,13 +29,13 @@ def as_markdown(surveys: list[Survey]) -> str:
     for found in surveys:
         record, name = as_record(found), f"`{found.part.name}`"
         ways = [f"`{key}={encode(value)}`" for key, value in found.options.items()]
-        ways += [f"its own tie rule ({len(found.ties):,} cases)"] * bool(found.ties)
-        ways += [f"other rounding ({len(found.rounding):,} cases)"] * bool(found.rounding)
+        ways += [f"its own tie rule in {len(found.ties):,}"] * bool(found.ties)
+        ways += [f"other rounding in {len(found.rounding):,}"] * bool(found.rounding)
         cells = [name, f"{record['library']}: {record['title']}", found.verdict, ", ".join(ways)]
         rows.append(f"| {' | '.join(cells)} | {record['cases']:,} | {record['failed']:,} |")
         faults += [f"### Faults of {name}"] * bool(found.report.groups)
         for group in found.report.groups:
-            faults.append("\n".join(["```text", *formats._describe(found.report, group), "```"]))
+            faults.append("\n".join(["```text", *formats.describe(found.report, group), "```"]))
         if reasons := record["skipped"] + record["problems"]:
             gaps.append(f"- {name}: {'; '.join(reasons)}.")
     left_out = ["### Not checked", "\n".join(gaps)] * bool(gaps)

@@ -32,7 +32,11 @@ def _fit_predict(
     svc = type("SVC", (SVC,), {"__init__": partialmethod(SVC.__init__, **options)})
     model = _build(args["method"], svc if args["method"] == "ova" else SVC(**options), 0)
     model.fit(rows, labels)
-    return {"classes": model.classes_, "predictions": model.predict(queries)}
+    result = {"classes": model.classes_, "predictions": model.predict(queries)}
+    if args["method"] == "ova":  # it compares probabilities, which are sigmoids of the margins
+        no, yes = np.log([each.predict_proba(queries) for each in model.estimators_]).T
+        result["margins"] = yes - no
+    return result
 
 
 def _decide_ecoc(code: Any, margins: Any, **_: Any) -> Message:
