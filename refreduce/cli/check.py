@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..conformance.formats import as_json, as_junit, pretty_json
 from ..conformance.operations import LEVELS
+from ..conformance.results import TIMEOUT
 from ..conformance.runner import EXAMPLES, LONG_EXAMPLES, check
 from ..data.writing import check_destination, write_atomically
 from ..spec.errors import RefreduceError
@@ -39,7 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     examples = f"random inputs per operation and law (default: {EXAMPLES}); 0 for no search"
     add("--examples", type=int, metavar="N", help=examples)
     add("--long", action="store_true", help=f"search {LONG_EXAMPLES} inputs, and add huge cases")
-    add("--timeout", type=float, default=10, metavar="SECONDS", help="per request (default: 10)")
+    add(
+        "--timeout",
+        type=float,
+        default=TIMEOUT,
+        metavar="SECONDS",
+        help="per request (default: %(default)g)",
+    )
     add("--json", action="store_true", help="print the report as JSON")
     add("--junit", metavar="FILE", help="also write the report as JUnit XML")
 

@@ -87,7 +87,7 @@ def fit_to(declared: Declaration, case: Case) -> Case | None:
     if any(name in _SHAPING and name not in unused for name in changes):
         return None
     if changes:
-        changed = case._replace(args=case.args | changes, stated=None)
+        changed = case._replace(args=case.args | changes, catches="", stated=None)
         reply, before = (REFERENCE.answer(case.op, one.args) for one in (changed, case))
         newly_bad = reply.get("error") not in (None, "tie", "empty", before.get("error"))
         if newly_bad or (case.stated and not case._agrees(reply)):

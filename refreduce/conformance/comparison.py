@@ -102,8 +102,8 @@ def _judge_result(op: str, args: Message, wanted: Message, got: Message, relaxed
         return _judge_own_code(got["code"], args["n_classes"])
     if op == "ndcg" and isinstance(got["value"], float) and got["value"] > 1:
         return "value is above 1"
-    if op == "ndcg" and wanted["value"] == 1 and max(args["relevance"]) <= 16:
-        return "value is not exactly 1"  # with grades this small, only an ideal order rounds to 1
+    if op == "ndcg" and wanted["value"] == 1 and set(args["relevance"]) <= set(range(17)):
+        return "value is not exactly 1"  # with such grades, only an ideal order rounds to 1
     bound = _bound(op, args, relaxed)
     if not by_optimum(op, args):
         return _first_difference(wanted, got, dict.fromkeys(got, bound))

@@ -30,13 +30,14 @@ def diagnose(report: Report) -> list[Group]:
     explained: dict[Any, set[int]] = {}
     for op in dict.fromkeys(trial.case.op for trial in left):
         trials = sorted((one for one in evidence if _is_answer(one, op)), key=_size)
-        for mistake, found in _explanations(trials, left, relaxed).items():
+        for mistake, found in _explanations(trials, relaxed).items():
             explained.setdefault(mistake, set()).update(found)
     while counts := {m: len(found & set(map(id, left))) for m, found in explained.items()}:
         mistake = max(counts, key=lambda m: (counts[m], len(explained[m])))
         found = explained.pop(mistake)
         if failures := [trial for trial in left if id(trial) in found]:
-            groups.append(Group(failures, mistake.id, mistake.description, _clause(mistake)))
+            clause = failures[0].case.clause if failures[0].case.stated else _clause(mistake)
+            groups.append(Group(failures, mistake.id, mistake.description, clause))
             left = [trial for trial in left if id(trial) not in found]
     shared = {_code_asked(trial) for trial in left if trial.complaint == SHARED_CODEWORD}
     causes: dict[tuple[str, str], list[Trial]] = {}
@@ -68,12 +69,10 @@ def private_copy(name: str) -> Any:
     return import_module(f"{name}.conformance.reference").REFERENCE
 
 
-def _explanations(
-    trials: list[Trial], unexpected: list[Trial], relaxed: bool
-) -> dict[Any, set[int]]:
+def _explanations(trials: list[Trial], relaxed: bool) -> dict[Any, set[int]]:
     """Each mistake that fits the answers to one operation, with the failures that it gives."""
-    wanted, found = set(map(id, unexpected)), {}
-    left, tried = [trial for trial in trials if id(trial) in wanted], set()
+    found: dict[Any, set[int]] = {}
+    left, tried = [trial for trial in trials if trial.complaint], set()
     while left:
         probes = left[:_PROBES] + [trial for trial in left[_PROBES:] if trial.case.stated][:_PROBES]
         before = len(left)
@@ -85,7 +84,9 @@ def _explanations(
         left = [one for one in left if not any(id(one) in some for some in found.values())]
         if len(left) == before:
             break
-    return found
+    # Among answers that are mostly wrong for other reasons, some match any mistake by chance.
+    failed = len([trial for trial in trials if trial.complaint])
+    return found if 2 * len(set().union(*found.values())) >= failed else {}
 
 
 def _given_by(mistake: Any, trials: list[Trial], relaxed: bool) -> set[int]:

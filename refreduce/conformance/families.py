@@ -7,9 +7,11 @@ from functools import partial
 from itertools import combinations, permutations, product
 from typing import Any
 
+from ..spec.decisions import METHODS
 from ..spec.designs import DESIGNS, code_matrix
-from ..spec.queries import MEASURES
+from ..spec.queries import CONVENTIONS, MEASURES
 from ..spec.randomness import draw, stream
+from ..spec.ties import POLICIES
 from .cases import Case
 from .operations import LEARNERS, OPERATIONS
 from .wire import Message
@@ -149,8 +151,8 @@ def _own_codes(dice: _Dice) -> Requests:
 
 
 def _given_learners(dice: _Dice) -> Requests:
-    words = ["pear", "fig", "lime", "date"]
-    for labels, method in product([[2, 10, 9], words[:3], words], ["ova", "ovo", "ecoc"]):
+    kinds: list[list[Any]] = [[2, 10, 9], ["pear", "fig", "lime"], ["pear", "fig", "lime", "date"]]
+    for labels, method in product(kinds, METHODS):
         n = len(labels)
         patterns = list(product([1, -1], repeat=n * (n - 1) // 2))
         for first in range(0, len(patterns), 8):
@@ -180,6 +182,48 @@ def _learners(dice: _Dice) -> Requests:
         yield "fit_ranker", {**given, "learner": learner, "pairs_per_item": 1 if C else 50}
 
 
+def _duels(dice: _Dice) -> Requests:
+    """Ties that only some columns can settle, and sums that cancel."""
+    for design in ("all_pairs", "exhaustive"):
+        code = code_matrix(design, 4)
+        for _ in range(60):
+            margins = dice.several([-2, -1, -0.5, 0, 0.5, 1], len(code[0]))
+            given = {"code": code, "decoding": "hamming", "tie_break": "head_to_head"}
+            yield "decide_ecoc", {**given, "margins": margins}
+            margins = dice.several([1e17, -1e17, 1, -1, 1e-17, -0.1], len(code[0]))
+            yield "decide_ecoc", {"code": code, "decoding": "euclidean", "margins": margins}
+
+
+def _query_options(dice: _Dice) -> Requests:
+    for name, measure, ids in product(CONVENTIONS, MEASURES, [None, ["d1", "d2"]]):
+        yield "convention", {"name": name, "measure": measure, "ids": ids}
+    for measure in MEASURES:
+        for ties in OPERATIONS[measure].options.get("ties", [None]):
+            lists = {
+                "scores": dice.several([0, 1, 2], 9),
+                "relevance": dice.several([0, 0, 1, 2], 9),
+            }
+            given = dice.options(measure, 9, **lists, ties=ties)[1]
+            yield "measure_queries", {**given, "measure": measure, "qid": dice.several(range(3), 9)}
+
+
+def _fit_options(dice: _Dice) -> Requests:
+    rows = [[0, 1], [2, -1], [-1, -2], [1, 1], [0, 0], [2, 2]]
+    labels, queries = [3, 1, 2, 0, 1, 3], [[0, 0], [1, 0], [-1, 2]]
+    tables = [duel_table(6, dice.several([-0.5, 0, 0.5], 15)) for _ in range(3)]
+    for policy, design in zip(POLICIES, DESIGNS):
+        for method in METHODS:
+            given: Message = {
+                "labels": labels,
+                "tie_break": policy,
+                "design": design,
+                "method": method,
+            }
+            yield dice.options("fit_given", 4, **given, tables=tables)
+            given.update(rows=rows, queries=queries, learner="perceptron")
+            yield dice.options("fit_predict", 4, **given)
+
+
 def _fractions(dice: _Dice) -> Requests:
     """Numbers whose sums and products round, so that the order of the arithmetic shows."""
     values = [n / 70 for n in range(-200, 200)]
@@ -191,6 +235,8 @@ def _fractions(dice: _Dice) -> Requests:
             {"weights": rows, "intercepts": dice.several(values, 12), "row": row},
         )
         yield "number_column", {"cells": row}
+        for op in ("kendall_loss", "kendall_tau"):
+            yield op, {"relevance": [abs(x) * 99 for x in row], "scores": rows[1]}
         yield "row_seed", {"seed": width, "features": row}
         yield "calibration_slope", {"products": [x + 1 for x in row]}
         yield "train_kernel_svc", {"rows": rows, "signs": signs}
@@ -207,6 +253,10 @@ def _limits(dice: _Dice) -> Requests:
     """Input at a limit, and just past it."""
     for extra in (0, 1):
         yield "classes", {"labels": list(range(1000 + extra))}
+    yield "min_distance", {"code": [[1]] * 1001}
+    yield "code_matrix", {"design": "ordinal", "n_classes": 1000, "length": 1}
+    for seed in (170, 2833):  # trial 200 is the best; trial 201 would be
+        yield "code_matrix", {"design": "dense", "n_classes": 7, "length": 7, "seed": seed}
     for count, repeats in [(20, 1), (21, 2)]:  # neither is taken for a measurement
         labels = [k / 2 for k in range(count)] * repeats
         yield "fit_predict", {"rows": [[0]] * len(labels), "labels": labels, "queries": [[0]]}
@@ -251,6 +301,8 @@ def _wide_codes(dice: _Dice) -> Requests:
 def _slow(dice: _Dice) -> Requests:
     for length in (50_000, 50_001):
         yield "correctable", {"code": [[1] * length, [-1] * length]}
+    for width in (100_000, 100_001):
+        yield "train_perceptron", {"rows": [[1] * width, [-1] * width], "signs": [1, -1]}
     yield "code_matrix", {"design": "dense", "n_classes": 26}
     yield "code_matrix", {"design": "sparse", "n_classes": 17}
     yield "code_matrix", {"design": "dense", "n_classes": 400, "length": 250}  # it stops early
@@ -269,6 +321,9 @@ _FAMILIES: dict[str, Callable[[_Dice], Requests]] = {
     "every/own-code": _own_codes,
     "every/given-learner": _given_learners,
     "every/learner": _learners,
+    "every/duel": _duels,
+    "every/query-option": _query_options,
+    "every/fit-option": _fit_options,
     "large/fraction": _fractions,
     "large/limit": _limits,
     "large/list": _long_lists,

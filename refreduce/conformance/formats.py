@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from ..data.writing import terminal_text
 from .operations import arguments
-from .results import Group, Report, Trial
+from .results import TIMEOUT, Group, Report, Trial
 from .wire import SPEC_VERSION, Message, encode, map_leaves
 
 _GROUPS_SHOWN, _VALUE_WIDTH = 20, 400
@@ -165,6 +165,8 @@ def _rerun(report: Report, id: str) -> str:
     if report.command is None:
         keywords = "".join(f", {name}={value}" for name, value in options.items())
         return f'check(port, only=["{id}"]{keywords})'
+    if report.timeout != TIMEOUT:
+        options["timeout"] = f"{report.timeout:g}"
     flags = "".join(f" --{name} {value}" for name, value in options.items())
     return f"refreduce check --only {id}{flags} -- {shlex.join(report.command)}"
 

@@ -83,7 +83,8 @@ def _reply(number: int, line: str) -> Message:
         problem = _fault_in(reply, number)
     if problem:
         raise Breakdown(f"the port wrote {line.strip()[:120]!r}, which {problem}")
-    return {key: reply[key] for key in (*_REPLY_KINDS, "message") if reply.get(key) is not None}
+    kept = {key: reply[key] for key in (*_REPLY_KINDS, "message") if reply.get(key) is not None}
+    return {key: value if key == "result" else str(value)[:500] for key, value in kept.items()}
 
 
 def _refuse_depth(value: Any, depth: int) -> None:

@@ -13,6 +13,8 @@ from .operations import BAD_INPUT_LEVELS, LEVELS, OPERATIONS
 from .port import Port
 from .wire import Message, encode
 
+TIMEOUT = 10.0
+
 
 class Trial(NamedTuple):
     """A case that was put to the port. It failed if there is a `complaint`."""
@@ -62,7 +64,7 @@ class Report:
         self.witnesses: list[Trial] = []  # cases outside `only` that tell causes apart
         self.groups: list[Group] = []
         self.notes: list[str] = []
-        self.stopped, self.examples, self.seconds = "", 0, 0.0
+        self.stopped, self.examples, self.timeout, self.seconds = "", 0, TIMEOUT, 0.0
 
     @property
     def ok(self) -> bool:

@@ -21,7 +21,7 @@ from .link import Declaration, Link
 from .operations import BAD_INPUT_LEVELS, LEVELS, OPERATIONS
 from .port import Port
 from .process import Breakdown, Timeout
-from .results import Report, Trial, matches
+from .results import TIMEOUT, Report, Trial, matches
 from .wire import Message, encode
 
 EXAMPLES, LONG_EXAMPLES = 20, 500
@@ -37,7 +37,7 @@ def check(
     seed: int = 0,
     examples: int | None = None,
     long: bool = False,
-    timeout: float = 10,
+    timeout: float = TIMEOUT,
     progress: Callable[[int, int], object] | None = None,
 ) -> Report:
     """Test a `Port`, or a command given as a list of words. The keywords are those of the command.
@@ -53,7 +53,8 @@ def check(
     report = Report(port, check_seed("seed", seed), list(only), required, list(known_failures))
     examples = (LONG_EXAMPLES if long else EXAMPLES) if examples is None else examples
     report.examples, started = check_whole("examples", examples, 0), time.monotonic()
-    with closing(Link(port, min(check_positive("timeout", timeout), 1e6))) as link:
+    report.timeout = min(check_positive("timeout", timeout), 1e6)
+    with closing(Link(port, report.timeout)) as link:
         try:
             report.declared = link.greet()
         except Breakdown as breakdown:
@@ -99,6 +100,11 @@ class Session:
         complaint = reply.get("breakdown", "")
         if not complaint and "skip" not in reply:
             complaint = judge(case.op, case.args, expected, reply, self.declared.relaxed)
+        if complaint and len(encode(reply)) > 2000 + 8 * len(encode(expected)):  # not worth keeping
+            self._breakdowns.update([case.op, ""])
+            reply = {
+                "breakdown": (complaint := "the reply is many times longer than the right one")
+            }
         return Trial(case, level, expected, reply, complaint)
 
     def ask(self, op: str, args: Message) -> Message:
@@ -159,8 +165,10 @@ def _run(session: Session, cases: list[Case], progress: Any) -> None:
         report.notes.append("Hypothesis is not installed, so the search for failures did not run")
     _repeat(session, again)
     failed = {trial.case.op for trial in report.failures if "breakdown" not in trial.reply}
+    asked = {trial.case.id for trial in report.trials}
     for case in cases if report.only else ():
-        if case.stated and case.op in failed and (fitted := fit_to(session.declared, case)):
+        unasked = case.stated and case.op in failed and case.id not in asked
+        if unasked and (fitted := fit_to(session.declared, case)):
             report.witnesses += filter(None, [session.trial(fitted)])
 
 

@@ -55,7 +55,8 @@ def changes(node):
     elif isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.UAdd):
         yield node.operand
     elif isinstance(node, ast.Constant) and isinstance(node.value, (int, float)):
-        yield but(value=not node.value if isinstance(node.value, bool) else node.value + 1)
+        step = 1 if node.value + 1 != node.value else node.value
+        yield but(value=not node.value if isinstance(node.value, bool) else node.value + step)
     elif isinstance(node, ast.Name) and node.id in NAMES:
         yield but(id=NAMES[node.id])
     elif isinstance(node, (ast.Raise, ast.Break, ast.Continue)) or (

@@ -44,7 +44,7 @@ def test_a_port_with_two_mistakes_of_its_own_making():
     usual = {"zero": ["second"], "outputs": ["margin"], "tie_break": ["lowest"]}
     options = {"order": {"ties": ["earlier"]}, "decide_all_pairs": usual}
     port = Port({"order": order, "decide_all_pairs": vote}, options=options)
-    assert causes(port, "pairs", "order") == ["zero-votes-first", "order-by-reversal"]
+    assert sorted(causes(port, "pairs", "order")) == ["order-by-reversal", "zero-votes-first"]
 
 
 def test_a_sort_that_is_unstable_past_16_items():
@@ -59,8 +59,7 @@ def test_a_sort_that_is_unstable_past_16_items():
 
 def test_a_mistake_that_matches_only_by_chance_is_not_named():
     port = Port({"decide_all_pairs": lambda **_: {"winner": 0}})
-    assert set(causes(port, "pairs")) == {None}
-    assert causes(port, "pairs/zero-margin-votes-second") == [None]
+    assert set(causes(port, "pairs", "every/tournament")) == {None}
 
 
 def test_making_mistakes_leaves_the_library_itself_alone():

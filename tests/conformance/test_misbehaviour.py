@@ -65,6 +65,7 @@ def test_a_bad_handshake(source, message):
         ("print('debug')", "logs belong on standard error"),
         ("result['ordering'] = float('inf')", 'write "inf"'),
         ("request['id'] += 1", "each request gets exactly one line"),
+        ("result['ordering'] *= 9999", "many times longer"),
         ("result = []", 'needs exactly one of "result"'),
     ],
 )
