@@ -27,7 +27,7 @@ export function newton({ examples, penalised, C, loss, negligible }, start) {
     const step = solve(hessian, gradient);
     const promise = dot(gradient, step);
     const objective = objectiveAt(weights);
-    if (!(promise > negligible(objective))) break;
+    if (!(promise > negligible(objective))) return weights;
 
     // Halve the step until it gains a tenth of what it promises.
     const moved = (size) => addMultiple(weights, -size, step);
@@ -36,6 +36,7 @@ export function newton({ examples, penalised, C, loss, negligible }, start) {
     if (size === 0) break;
     weights = moved(size);
   }
+  console.error("Newton's method stopped short of its tolerance");
   return weights;
 }
 
@@ -57,12 +58,13 @@ export function smo(kernel, signs, C, tol) {
       if (roomBelow(p) > 0 && (down === null || errors[p] > errors[down])) down = p;
     }
     const violation = errors[down] - errors[up];
-    if (!(violation > tol)) break;
+    if (!(violation > tol)) return coefficients;
     const curvature = kernel[up][up] + kernel[down][down] - 2 * kernel[up][down];
     const step = Math.min(violation / curvature, roomAbove(up), roomBelow(down));
     coefficients[up] += step;
     coefficients[down] -= step;
     for (const p of rows) errors[p] += step * (kernel[up][p] - kernel[down][p]);
   }
+  console.error("SMO stopped short of its tolerance");
   return coefficients;
 }
