@@ -182,6 +182,17 @@ def _learners(dice: _Dice) -> Requests:
         yield "fit_ranker", {**given, "learner": learner, "pairs_per_item": 1 if C else 50}
 
 
+def _hard_problems(dice: _Dice) -> Requests:
+    """Features that are correlated, of unlike sizes, or more than the rows."""
+    values = [n / 16 for n in range(-32, 33)]
+    for n, sizes, C in [(60, [1, 1, 8, 0.125], 4), (12, [1, 2, 4] * 10, 1), (150, [1] * 6, 16)]:
+        draws = [dice.several(values, len(sizes) + 1) for _ in range(n)]
+        rows = [[(x / 4 + one[0]) * size for x, size in zip(one[1:], sizes)] for one in draws]
+        signs = [1 if one[1] - one[2] + dice.pick(values) / 2 > 0.5 else -1 for one in draws]
+        for op in ("train_logistic", "train_linear_svc", "train_kernel_svc")[: 2 if n > 99 else 3]:
+            yield op, {"rows": rows, "signs": signs, "C": C}
+
+
 def _duels(dice: _Dice) -> Requests:
     """Ties that only some columns can settle, and sums that cancel."""
     for design in ("all_pairs", "exhaustive"):
@@ -239,7 +250,8 @@ def _fractions(dice: _Dice) -> Requests:
             yield op, {"relevance": [abs(x) * 99 for x in row], "scores": rows[1]}
         yield "row_seed", {"seed": width, "features": row}
         yield "calibration_slope", {"products": [x + 1 for x in row]}
-        yield "train_kernel_svc", {"rows": rows, "signs": signs}
+        for first in range(0, 12, 3):
+            yield "train_kernel_svc", {"rows": rows[first : first + 3], "signs": signs[:3]}
         for average in (False, True):
             yield "train_perceptron", {"rows": rows, "signs": signs, "average": average}
     for design, n in [("exhaustive", 5), ("all_pairs", 5)]:
@@ -253,6 +265,9 @@ def _limits(dice: _Dice) -> Requests:
     """Input at a limit, and just past it."""
     for extra in (0, 1):
         yield "classes", {"labels": list(range(1000 + extra))}
+    yield "probabilities", {"n_classes": 2, "log_odds": [-1e100, -1.5e100]}
+    for products in ([1e-200, 1e-200], [1e200, 1e-200]):
+        yield "calibration_slope", {"products": products}
     yield "min_distance", {"code": [[1]] * 1001}
     yield "code_matrix", {"design": "ordinal", "n_classes": 1000, "length": 1}
     for seed in (170, 2833):  # trial 200 is the best; trial 201 would be
@@ -301,6 +316,7 @@ def _wide_codes(dice: _Dice) -> Requests:
 def _slow(dice: _Dice) -> Requests:
     for length in (50_000, 50_001):
         yield "correctable", {"code": [[1] * length, [-1] * length]}
+    yield "code_matrix", {"design": "all_pairs", "n_classes": 215, "length": 1}
     for width in (100_000, 100_001):
         yield "train_perceptron", {"rows": [[1] * width, [-1] * width], "signs": [1, -1]}
     yield "code_matrix", {"design": "dense", "n_classes": 26}
@@ -324,6 +340,7 @@ _FAMILIES: dict[str, Callable[[_Dice], Requests]] = {
     "every/duel": _duels,
     "every/query-option": _query_options,
     "every/fit-option": _fit_options,
+    "large/learner": _hard_problems,
     "large/fraction": _fractions,
     "large/limit": _limits,
     "large/list": _long_lists,

@@ -28,7 +28,7 @@ def as_text(report: Report) -> str:
         counts = [f"{level.passed:,} passed"] + [f"{level.failed:,} failed"] * (level.failed > 0)
         counted = ", ".join(counts) if level.passed or level.failed else ""
         lines.append(f"{name:<12}{level.status:<16}{counted}".rstrip())
-        lines += [f"    not checked: {gap}" for gap in level.not_checked]
+        lines += [f"    not checked: {gap}" for gap in level.not_checked if not report.only]
     lines += [""] * bool(report.trials) + [f"note: {note}" for note in report.notes]
     for problem in report.problems:
         lines += f"FAIL {problem}".replace("\n", "\n    ").split("\n")
@@ -184,6 +184,8 @@ def _verdict(report: Report) -> str:
     ]
     levels = [level.status for level in report.levels.values()]
     verdict = f"conforms at {levels.count('conforms')} of {len(levels)} levels"
+    if report.only:
+        verdict = "the other cases were not run"
     how = f"{report.declared.profile} profile, seed {report.seed}, {report.seconds:.1f} s"
     if not report.trials:
         return f"FAILED {report.declared.name:.80}: no case was run"

@@ -132,7 +132,10 @@ def main(names):
                 else:
                     caught += 1
         counts[Path(path).relative_to(PACKAGE)] = caught, total
-    counts["all"] = tuple(map(sum, zip(*counts.values())))
+    files = dict(counts)
+    for folder in ("spec", "learners", ""):
+        some = [pair for name, pair in files.items() if str(name).startswith(folder)]
+        counts[folder or "all"] = tuple(map(sum, zip((0, 0), *some)))
     for name, (caught, total) in counts.items():
         if total:
             print(f"{name!s:28}{caught:5} of {total:5} caught  {caught / total:.1%}")

@@ -11,7 +11,8 @@ from refreduce.conformance.diagnosis import answer_with, diagnose
 from refreduce.conformance.mistakes import MISTAKES
 from refreduce.conformance.results import Report, Trial
 
-EXPECTED = [(case, case.expected()) for case in named_cases() if "short" not in case.id]
+QUICK = [case for case in named_cases() if not case.id.startswith(("refuse", "codes/first"))]
+EXPECTED = [(case, case.expected()) for case in QUICK]
 
 
 def causes(port, *only):

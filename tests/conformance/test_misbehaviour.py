@@ -95,7 +95,7 @@ def test_no_process_is_left(tmp_path, ending):
 if not (child := os.fork()): time.sleep(60)
 with open({str(tmp_path / "pids")!r}, "a") as file: print(os.getpid(), child, file=file)
 """
-    check(python(start + ending), examples=0, timeout=0.2)
+    check(python(start + ending), examples=0, only=["order"], timeout=0.2)
     deadline = time.monotonic() + 5
     for pid in (tmp_path / "pids").read_text().split():
         while is_running(pid):

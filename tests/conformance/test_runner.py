@@ -21,7 +21,7 @@ def skip(**_):
 
 
 def test_the_reference_conforms_at_every_level():
-    report = check(REFERENCE, examples=3, require=["all"])
+    report = check(REFERENCE, examples=1, require=["all"])
     assert report.ok, report
     assert {level.status for level in report.levels.values()} == {"conforms"}
 

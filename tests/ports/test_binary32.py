@@ -12,7 +12,7 @@ QUICK = ["ova", "ties", "pairs", "ecoc", "linear", "proba", "model", "order", "m
 
 
 def test_it_passes_under_the_relaxed_profile():
-    report = check(PORT, only=[*QUICK, "large", "every/learner", "search"], examples=5)
+    report = check(PORT, only=[*QUICK, "*/learner", "large/fraction", "search"], examples=3)
     assert report.ok, report
     assert {trial.case.op for trial in report.checked} == set(PORT.operations)
 

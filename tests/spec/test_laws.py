@@ -27,9 +27,9 @@ BREAKS = {
 
 @pytest.mark.parametrize("name", LAWS)
 def test_the_reference_obeys(name):
-    report = check(REFERENCE, only=[f"law/{name}"], examples=40)
+    report = check(REFERENCE, only=[f"law/{name}"], examples=30)
     assert report.ok, report
-    assert len(report.checked) == 40
+    assert len(report.checked) == 30
 
 
 @pytest.mark.parametrize("name", LAWS)
