@@ -13,7 +13,7 @@ from .operations import OPERATIONS
 from .optimum import judge_model
 from .reference import REFERENCE, decision_rule
 from .rows import Rows, rows_of, size_of_margin
-from .wire import Message, encode, floats_in
+from .wire import Message, floats_in, shown
 
 DECIDERS = {"decide_one_vs_all": "ova", "decide_all_pairs": "ovo", "decide_ecoc": "ecoc"}
 SHARED_CODEWORD = "two classes share a codeword"
@@ -151,7 +151,7 @@ def _difference(place: str, got: Any, wanted: Any, bound: Any) -> str:
         bounds = bound if isinstance(bound, list) else [bound] * len(wanted)
         i = list(map(close, got, wanted, bounds)).index(False)
         return _difference(f"{place}[{i}]", got[i], wanted[i], bounds[i])
-    text = f"{place} is {encode(got):.60}, not {encode(wanted):.60}"
+    text = f"{place} is {shown(got):.60}, not {shown(wanted):.60}"
     if not isinstance(wanted, float):
         return text
     if math.isinf(wanted):

@@ -17,6 +17,7 @@ from .results import Group, Report, Trial
 from .wire import Message, decode, encode
 
 _PROBES = 6
+_CONVINCING = 4  # a mistake that gives fewer failures must also fit the other operations
 _UNSTABLE = "an unstable sort: the scores fall, but equal ones are not in the order asked for"
 _making: ContextVar[Any] = ContextVar("the mistake that is being made", default=None)
 _reached: ContextVar[set[str]] = ContextVar("the targets that a request has called")
@@ -32,6 +33,10 @@ def diagnose(report: Report) -> list[Group]:
         trials = sorted((one for one in evidence if _is_answer(one, op)), key=_size)
         for mistake, found in _explanations(trials, relaxed).items():
             explained.setdefault(mistake, set()).update(found)
+    passed = [trial for trial in evidence if trial.case.catches and not trial.complaint]
+    for mistake in [mistake for mistake, found in explained.items() if len(found) < _CONVINCING]:
+        if any(_verdict(mistake, trial, relaxed) is not None for trial in passed):
+            del explained[mistake]
     while counts := {m: len(found & set(map(id, left))) for m, found in explained.items()}:
         mistake = max(counts, key=lambda m: (counts[m], len(explained[m])))
         found = explained.pop(mistake)

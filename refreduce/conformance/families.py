@@ -185,12 +185,17 @@ def _learners(dice: _Dice) -> Requests:
 def _hard_problems(dice: _Dice) -> Requests:
     """Features that are correlated, of unlike sizes, or more than the rows."""
     values = [n / 16 for n in range(-32, 33)]
-    for n, sizes, C in [(60, [1, 1, 8, 0.125], 4), (12, [1, 2, 4] * 10, 1), (150, [1] * 6, 16)]:
+    shapes: list[Any] = [(60, [1, 1, 8, 0.125], 4), (12, [1, 2, 4] * 10, 1), (150, [1] * 6, 16)]
+    for n, sizes, C in shapes:
         draws = [dice.several(values, len(sizes) + 1) for _ in range(n)]
         rows = [[(x / 4 + one[0]) * size for x, size in zip(one[1:], sizes)] for one in draws]
         signs = [1 if one[1] - one[2] + dice.pick(values) / 2 > 0.5 else -1 for one in draws]
         for op in ("train_logistic", "train_linear_svc", "train_kernel_svc")[: 2 if n > 99 else 3]:
-            yield op, {"rows": rows, "signs": signs, "C": C}
+            # A finer tol would fail LIBSVM, which keeps its kernel in binary32.
+            yield (
+                op,
+                {"rows": rows, "signs": signs, "C": C} | ({"tol": 1e-4} if "svc" in op else {}),
+            )
 
 
 def _duels(dice: _Dice) -> Requests:

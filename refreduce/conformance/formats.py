@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import shlex
 from collections import Counter
@@ -12,7 +11,7 @@ from xml.etree import ElementTree
 from ..data.writing import terminal_text
 from .operations import arguments
 from .results import TIMEOUT, Group, Report, Trial
-from .wire import SPEC_VERSION, Message, encode, map_leaves
+from .wire import SPEC_VERSION, Message, encode, shown
 
 _GROUPS_SHOWN, _VALUE_WIDTH = 20, 400
 
@@ -130,14 +129,14 @@ def _replies(expected: Message, got: Message) -> list[str]:
     """Two replies side by side. Of two results, the winner and the fields that differ."""
     one, other = expected.get("result", {}), got.get("result", {})
     differing = [name for name in one if name in other and one[name] != other[name]]
-    shown = [name for name in one if name in differing or (name == "winner" and name in other)]
+    chosen = [name for name in one if name in differing or (name == "winner" and name in other)]
     texts = []
     for reply in (expected, got):
         if "result" not in reply:
             detail = f" ({reply['message']!s:.300})" if "message" in reply else ""
             texts.append(f"error {reply['error']:.40}{detail}")
         else:
-            names = shown if differing and set(other) <= set(one) else list(reply["result"])[:20]
+            names = chosen if differing and set(other) <= set(one) else list(reply["result"])[:20]
             texts.append(_fields({name: reply["result"][name] for name in names}) or "{}")
     return texts
 
@@ -148,14 +147,9 @@ def _fields(values: Message) -> str:
         if name == "model" and isinstance(value, str):
             texts.append(f"model {value}")
         else:
-            text = json.dumps(map_leaves(_briefly, json.loads(encode(value))), ensure_ascii=False)
+            text = shown(value)
             texts.append(f"{name:.40} {text[:_VALUE_WIDTH]}" + "…" * (len(text) > _VALUE_WIDTH))
     return ", ".join(texts)
-
-
-def _briefly(leaf: Any) -> Any:
-    whole = isinstance(leaf, float) and repr(leaf).endswith(".0") and repr(leaf) != "-0.0"
-    return int(leaf) if whole else leaf
 
 
 def _rerun(report: Report, id: str) -> str:

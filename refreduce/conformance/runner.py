@@ -58,6 +58,7 @@ def check(
         try:
             report.declared = link.greet()
         except Breakdown as breakdown:
+            link.close(patience=0)
             report.stopped = f"no handshake: {breakdown}"
             return report
         slow = long or any(pattern.startswith("long") for pattern in only)

@@ -175,6 +175,7 @@ def _training(draw: Any, op: str, args: Message) -> Message:
         "rows": draw(exactly(n, row)) if op != "ranker_pairs" else None,
         "queries": [draw(row)],
         "C": draw(st.sampled_from([1, 0.125, 8])),
+        "tol": 1e-4,
         "epochs": draw(st.integers(1, 12)),
         "gamma": draw(st.sampled_from([None, 0.5])),
         # A random code takes 200 trials to build, and is searched by itself.

@@ -34,6 +34,15 @@ def decode(line: str) -> Any:
     return map_leaves(unspell, value) if 'inf"' in line or '"nan"' in line else value
 
 
+def shown(value: Any) -> str:
+    """Spell a value for people: whole numbers without a point, and text without escapes.
+
+    >>> shown([2.0, -0.0, "é", math.inf])
+    '[2, -0.0, "é", "inf"]'
+    """
+    return json.dumps(map_leaves(_briefly, json.loads(encode(value))), ensure_ascii=False)
+
+
 def unspell(leaf: Any) -> Any:
     """The number that a string stands for, if it stands for one."""
     return _SPELT.get(leaf, leaf) if isinstance(leaf, str) else leaf
@@ -61,6 +70,11 @@ def _spell(leaf: Any) -> Any:
     if hasattr(leaf, "tolist"):
         return map_leaves(_spell, leaf.tolist())
     return repr(leaf) if isinstance(leaf, float) and not math.isfinite(leaf) else leaf
+
+
+def _briefly(leaf: Any) -> Any:
+    whole = isinstance(leaf, float) and repr(leaf).endswith(".0") and repr(leaf) != "-0.0"
+    return int(leaf) if whole else leaf
 
 
 def _from_numpy(value: Any) -> Any:

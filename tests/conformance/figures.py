@@ -1,17 +1,13 @@
 """Measure the figures of docs/oracle.md that take too long for the test suite.
 
-python -m tests.conformance.figures mistakes|alarms
+python -m tests.conformance.figures mistakes|alarms [NAME ...]
 """
 
-import shutil
 import sys
-from pathlib import Path
 
 from refreduce.conformance import REFERENCE, Port, check
 from refreduce.conformance.diagnosis import answer_with
 from refreduce.conformance.mistakes import MISTAKES
-
-PORTS = Path(__file__).parents[1] / "ports"
 
 
 def port_with(mistake):
@@ -34,20 +30,18 @@ def mistakes(names):
     print(f"{named} of {len(chosen)} caught, with every failure put down to the right mistake")
 
 
-def alarms(_):
+def alarms(names):
     ports = {
         "reference": [sys.executable, "-m", "refreduce", "serve"],
-        "JavaScript": [shutil.which("node"), str(PORTS / "javascript" / "main.mjs")],
-        "NumPy binary32": [sys.executable, str(PORTS / "binary32_port.py")],
+        "javascript": ["node", "tests/ports/javascript/main.mjs"],
+        "binary32": [sys.executable, "-m", "tests.ports.binary32_port"],
     }
-    for name, command in ports.items():
-        reports = [check(command)]  # only the search depends on the seed
-        reports += [check(command, only=["search", "law"], seed=seed) for seed in range(1, 20)]
-        print(*(report for report in reports if not report.ok), sep="\n")
-        cases, failed = (
-            sum(len(getattr(r, of)) for r in reports) for of in ("checked", "failures")
-        )
-        print(f"{name}: {failed} false alarms in {cases:,} cases, 20 seeds", flush=True)
+    for name in names or ports:
+        reports = [check(ports[name])]  # only the search and the laws depend on the seed
+        reports += [check(ports[name], only=["search", "law"], seed=seed) for seed in range(1, 20)]
+        failed = [report for report in reports if not report.ok]
+        cases = sum(len(report.checked) for report in reports)
+        print(*failed, f"{name}: {len(failed)} of 20 seeds failed; {cases:,} cases", sep="\n")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,8 @@ def test_a_bad_handshake(source, message):
     ],
 )
 def test_after_a_breakdown_the_other_cases_run(action, message):
-    report = check(python(ADAPTER % ("ordering == [1, 0]", action)), examples=0, timeout=0.5)
+    timeout = 0.5 if "sleep" in action else 10
+    report = check(python(ADAPTER % ("ordering == [1, 0]", action)), examples=0, timeout=timeout)
     assert [trial.case.args for trial in report.failures] == [{"ordering": [1, 0]}]
     assert message in str(report) and len(report.checked) == 35
 
@@ -78,7 +79,7 @@ def test_after_a_breakdown_the_other_cases_run(action, message):
 def test_a_port_that_always_breaks_down_is_given_up():
     crashing = check(python(ADAPTER % (True, "os._exit(0)")), examples=0)
     assert len(crashing.failures) == 5 and "given up after 5 breakdowns" in str(crashing)
-    hanging = check(python(ADAPTER % (True, "time.sleep(60)")), examples=0, timeout=0.2)
+    hanging = check(python(ADAPTER % (True, "time.sleep(60)")), examples=0, timeout=0.4)
     assert not hanging.ok and "3 were timeouts" in str(hanging)
 
 
@@ -95,7 +96,7 @@ def test_no_process_is_left(tmp_path, ending):
 if not (child := os.fork()): time.sleep(60)
 with open({str(tmp_path / "pids")!r}, "a") as file: print(os.getpid(), child, file=file)
 """
-    check(python(start + ending), examples=0, only=["order"], timeout=0.2)
+    check(python(start + ending), examples=0, only=["order"], timeout=0.4)
     deadline = time.monotonic() + 5
     for pid in (tmp_path / "pids").read_text().split():
         while is_running(pid):

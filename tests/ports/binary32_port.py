@@ -1,7 +1,7 @@
 """A correct port in NumPy and binary32, written as a fast one would be: whole arrays at a time.
 
 It has its own floating-point arithmetic and solvers. Work on integers alone (random words, codes,
-relabelling) is the reference's. Run `refreduce check -- python tests/ports/binary32_port.py`.
+relabelling) is the reference's. Run `refreduce check -- python -m tests.ports.binary32_port`.
 """
 
 import json

@@ -113,6 +113,11 @@ CATALOGUE: Catalogue = {
         ("seed-as-double", "a seed rounded to a double", lambda f, seed: f(int(float(seed)) % WORD))
     ],
     "draw": [
+        (
+            "draw-from-double",
+            "a word rounded to a double before its remainder is taken",
+            lambda f, n, words: int(float(next(words))) % n,
+        ),
         ("draw-by-scaling", "a draw scaled from the top bits", lambda f, n, w: next(w) * n // WORD),
         (
             "draw-from-signed-word",
