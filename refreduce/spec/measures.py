@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import groupby
 from typing import Any
 
 from .arithmetic import add_up
@@ -114,7 +115,7 @@ def ndcg(
     """
     groups = ranked_grades(relevance, scores, ties, seed)  # 1
     grades = sorted([grade for group in groups for grade in group], reverse=True)  # 2
-    ideal = discounted_gain([[grade] for grade in grades[: _depth(k)]], k, gain)
+    ideal = discounted_gain([list(equal) for _, equal in groupby(grades[: _depth(k)])], k, gain)
     return share(discounted_gain(groups, k, gain), ideal, empty)  # 3
 
 

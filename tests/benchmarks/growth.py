@@ -35,6 +35,8 @@ def _items():
         ([rng.randrange(5) for _ in range(n)], [rng.randrange(n // 10) / 7 for _ in range(n)])
         for n in (10**5, 10**6)
     ]
+    sorts = [partial(sorted, range(len(s)), key=s.__getitem__) for _, s in lists]
+    _pair("a bare `sorted` of the positions", race(*sorts), duration)
     for function in (rr.order, rr.permutation, rr.shared_ranks):
         times = race(*[partial(function, scores) for _, scores in lists])
         _pair(f"`{function.__name__}`", times, duration)

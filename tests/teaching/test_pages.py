@@ -21,6 +21,15 @@ COMMANDS = {
 }
 
 
+def test_the_readme_shows_what_its_first_command_prints(capsys):
+    readme = (DOCS.parent / "README.md").read_text("utf-8")
+    command, shown = re.search(
+        r"\$ python -m refreduce (.*?)\n(.*?)\.\.\.\n", readme, re.S
+    ).groups()
+    assert main(command.split()) == 0
+    assert "ECOC" in shown and capsys.readouterr().out.startswith(shown)
+
+
 @pytest.mark.parametrize("page", COMMANDS)
 def test_commands_print_what_the_page_shows(page, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
