@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import shlex
+import sys
 from pathlib import Path
 
 from ..conformance.formats import as_json, as_junit, pretty_json
@@ -59,10 +61,18 @@ def run(args: argparse.Namespace) -> int:
     options = {name: getattr(args, name) for name in names}
     with progress("checking") as update:
         report = check(args.command, known_failures=known, progress=update, **options)
+    report.program = _program(Path(sys.argv[0]))
     if args.junit:
         write_atomically(args.junit, as_junit(report))
     print(pretty_json(as_json(report)) if args.json else report)
     return 0 if report.ok else DOES_NOT_CONFORM
+
+
+def _program(started: Path) -> str:
+    """The words that start this program again, where it may not be installed."""
+    if started.parts[-2:] == ("refreduce", "__main__.py"):
+        return "python -m refreduce"
+    return shlex.join(["python", str(started)]) if started.suffix == ".pyz" else "refreduce"
 
 
 def _names(text: str) -> list[str]:

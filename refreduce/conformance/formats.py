@@ -90,7 +90,11 @@ def describe(report: Report, group: Group) -> list[str]:
     if "breakdown" not in reply and expected:
         first = "first" if case.id.startswith("repeat/") else "expected"
         rows += zip([first, "got"], _replies(expected, reply))
-    if group.likely:
+    if case.id in report.pass_alone:
+        rows.append(
+            ("fault", "a new process answers otherwise: earlier requests have left state behind")
+        )
+    elif group.likely:
         count, total = len(group.failures), len(report.failures)
         share = f"all {count:,}" if count == total else f"{count:,} of the {total:,}"
         rows.append(("likely", group.likely + f"; explains {share} failures" * (total > 1)))
@@ -162,7 +166,9 @@ def _rerun(report: Report, id: str) -> str:
     if report.timeout != TIMEOUT:
         options["timeout"] = f"{report.timeout:g}"
     flags = "".join(f" --{name} {value}" for name, value in options.items())
-    return f"refreduce check --only {id}{flags} -- {shlex.join(report.command)}"
+    if id not in report.pass_alone:
+        flags = f" --only {id}{flags}"
+    return f"{report.program} check{flags} -- {shlex.join(report.command)}"
 
 
 def _counts(report: Report) -> Counter[str]:

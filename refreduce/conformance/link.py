@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -78,7 +79,11 @@ def _reply(number: int, line: str) -> Message:
         reply = decode(line)
         _refuse_depth(reply, 8)
     except (ValueError, RecursionError) as error:
-        problem = f"is not JSON ({error}); logs belong on standard error"
+        bare = re.search(r"[\[,:]\s*-?(inf|nan)\b", line)
+        hint = (
+            'write "inf", "-inf" and "nan" in quotes' if bare else "logs belong on standard error"
+        )
+        problem = f"is not JSON ({error}); {hint}"
     else:
         problem = _fault_in(reply, number)
     if problem:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import subprocess
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -57,11 +58,7 @@ class Process:
         """Send one line and wait for one."""
         self._logged = 0
         self._requests.put(line)
-        try:
-            reply = self._replies.get(timeout=timeout)
-        except Empty:
-            hint = "does the port flush its output after each line?"
-            raise Timeout(f"no reply in {timeout:g} s; {hint}{self._last_words()}") from None
+        reply = self._await_reply(timeout)
         if isinstance(reply, Breakdown):
             raise reply
         if len(reply) > OUTPUT_LIMIT:
@@ -81,6 +78,18 @@ class Process:
                 os.killpg(self._child.pid, signal.SIGKILL)
             self._child.kill()
             self._child.wait()
+
+    def _await_reply(self, timeout: float) -> bytes | Breakdown:
+        """Nothing, if the port has exited: a child of its own may be keeping the output open."""
+        deadline = time.monotonic() + timeout
+        while (left := deadline - time.monotonic()) > 0:
+            exited = self._child.poll() is not None
+            with suppress(Empty):
+                return self._replies.get(timeout=min(left, 0.5))
+            if exited:
+                return b""
+        hint = "does the port flush its output after each line?"
+        return Timeout(f"no reply in {timeout:g} s; {hint}{self._last_words()}")
 
     def _talk(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         with replies:

@@ -64,6 +64,9 @@ class Report:
         self.witnesses: list[Trial] = []  # cases outside `only` that tell causes apart
         self.groups: list[Group] = []
         self.notes: list[str] = []
+        self.given_up: list[str] = []  # operations
+        self.pass_alone: set[str] = set()  # failed cases that a new process answers rightly
+        self.program = "refreduce"  # how a rerun command begins
         self.stopped, self.examples, self.timeout, self.seconds = "", 0, TIMEOUT, 0.0
 
     @property
@@ -86,13 +89,17 @@ class Report:
         if self.stopped:
             return [self.stopped]
         checked, problems = self.checked, []
-        if not any("result" in trial.reply for trial in checked) and not (self.only and checked):
+        answers = {"result", "error"} if self.only else {"result"}
+        if not any(answers & set(trial.reply) for trial in checked):
             problems.append("nothing was checked: the port gave no result for any case")
+        for op in self.given_up:
+            problems.append(f"{op} broke down too often, so the rest of its cases were not run")
         for pattern in self.known:
             found = [trial for trial in checked if matches(trial.case.id, pattern)]
             if pattern.startswith(("search", "law")) or any(trial.complaint for trial in found):
                 continue
-            if found and (not self.only or found[0].case.id == pattern):
+            all_run = not self.only or any(matches(pattern, chosen) for chosen in self.only)
+            if found and (all_run or found[0].case.id == pattern):
                 problems.append(f"{pattern} passes: take it off the known failures")
             elif not self.only:
                 problems.append(f"{pattern} is a known failure, but no such case was checked")
@@ -120,7 +127,7 @@ class Report:
         answered = [trial for trial in trials if "skip" not in trial.reply]
         failed = len([trial for trial in answered if trial.complaint])
         gaps = [*self._undeclared(name), *_unanswered(trials)] if trials else []
-        if answered and (self.only or self.stopped):
+        if answered and ((self.only and name not in self.only) or self.stopped):
             gaps.append("the cases that were not run")
         status = "partly checked" if gaps else "conforms"
         status = "fails" if failed else status if answered else "not checked"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -65,6 +65,8 @@ def check(
         with suppress(_Stop):
             _run(Session(link, report), _fixed_cases(slow), progress)
     report.groups = diagnose(report)
+    if report.command and not report.stopped:
+        _retry_alone(report, report.command)
     report.seconds = time.monotonic() - started
     return report
 
@@ -115,6 +117,8 @@ class Session:
             self.report.stopped = f"the check was given up after {counts}"
             raise _Stop
         if self._breakdowns[op] >= BREAKDOWNS_PER_OPERATION:
+            if op not in self.report.given_up:
+                self.report.given_up.append(op)
             return {"skip": f"given up after {BREAKDOWNS_PER_OPERATION} breakdowns"}
         try:
             return self.link.ask(op, args)
@@ -123,10 +127,10 @@ class Session:
             self._timeouts += isinstance(breakdown, Timeout)
             return {"breakdown": str(breakdown)}
 
-    def refuse_unmatched(self, later: Iterable[str]) -> None:
+    def refuse_unmatched(self, later: Sequence[str]) -> None:
         """Refuse a pattern that selects no case, since a misspelt one would check nothing."""
         for pattern in sorted(self._unmatched - set(LEVELS)):
-            if not any(fnmatchcase(pattern.split("/")[0], name) for name in later):
+            if not any(matches(id, pattern) or fnmatchcase(pattern, id) for id in later):
                 message = f"--only {pattern!r} is no case's id, group, operation or level"
                 raise RefreduceError("unknown-option", message)
 
@@ -144,10 +148,12 @@ def _run(session: Session, cases: list[Case], progress: Any) -> None:
     report = session.report
     sent: set[str] = set()
     again = [
-        case for case in cases if case.stated and session.selects(f"repeat/{case.id}", case.op)
+        case
+        for case in cases
+        if case.stated and session.selects(f"repeat/{case.id}", case.op, _level_of(case))
     ]
     chosen = [case for case in cases if session.selects(case.id, case.op, _level_of(case))]
-    session.refuse_unmatched(["search", "law"])
+    session.refuse_unmatched([*(f"search/{op}" for op in OPERATIONS), "law/*"])
     for done, case in enumerate(chosen):
         fitted, trial = fit_to(session.declared, case), None
         if fitted and (fitted.args is case.args or case.stated or _is_new(fitted, sent)):
@@ -200,6 +206,25 @@ def _repeat(session: Session, cases: list[Case]) -> None:
             case = first.case._replace(id=f"repeat/{first.case.id}", clause="Protocol", catches="")
             complaint = reply.get("breakdown", complaint * differs)
             session.report.trials.append(Trial(case, first.level, first.reply, reply, complaint))
+
+
+def _retry_alone(report: Report, command: list[str]) -> None:
+    """Find the first failures of each cause that come only after other requests."""
+    for group in report.groups[:10]:
+        case, _, expected, reply, _ = group.failures[0]
+        if not (group.likely or case.id.startswith("law/") or "breakdown" in reply):
+            with closing(Link(command, report.timeout)) as link, suppress(Breakdown):
+                alone = link.ask(case.op, case.args)
+                if "skip" in alone:
+                    continue
+                if case.id.startswith("repeat/"):  # there, `expected` is the port's first reply
+                    differs = encode(alone) != encode(expected)
+                else:
+                    differs = not judge(
+                        case.op, case.args, expected, alone, report.declared.relaxed
+                    )
+                if differs:
+                    report.pass_alone.add(case.id)
 
 
 def _sorted(reply: Message) -> Any:

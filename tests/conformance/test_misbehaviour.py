@@ -115,3 +115,32 @@ def test_the_command_never_meets_a_shell(tmp_path):
     with pytest.raises(RefreduceError, match=r"cannot start the port.*separate words"):
         check([f"echo > {tmp_path / 'made'}"])
     assert not list(tmp_path.iterdir())
+
+
+def test_known_breakdowns_do_not_hide_the_cases_that_were_given_up():
+    port = python(ADAPTER % ("len(ordering) > 2", "print('debug')"))
+    report = check(port, known_failures=["*"], examples=0)
+    assert not report.failures and not report.ok
+    assert "inverse broke down too often" in str(report)
+
+
+def test_a_known_breakdown_alone_is_no_pass():
+    port = python(ADAPTER % ("True", "print('debug')"))
+    assert not check(port, only=["order/inverse"], known_failures=["order/inverse"]).ok
+
+
+def test_an_exit_is_seen_though_a_child_keeps_the_output_open():
+    report = check(python("import os, time\nif os.fork(): os._exit(3)\ntime.sleep(60)"))
+    assert "exited with status 3" in str(report)
+
+
+def test_a_failure_that_needs_earlier_requests_is_rerun_with_them():
+    port = python(ADAPTER % ("request['id'] > 1", "result['ordering'][0] += 1"))
+    text = str(check(port, examples=0))
+    assert "earlier requests have left state behind" in text
+    assert "refreduce check -- " in text
+
+
+def test_a_bare_infinity_gets_the_right_hint():
+    report = check(python('input(); print(\'{"id": 0, "result": -inf}\')'))
+    assert "in quotes" in str(report)

@@ -146,3 +146,11 @@ def test_a_ports_text_stays_text_in_every_format():
     assert suite.find("testcase[@name='order/inverse']/failure") is not None
     assert suite.find("testcase[@name='order/compose']/skipped") is not None
     assert suite.get("failures") == "1"
+
+
+def test_only_works_with_the_other_options():
+    assert check(REFERENCE, only=["randomness"], require=["randomness"], examples=0).ok
+    report = check(REFERENCE, only=["pairs"], known_failures=["pairs"])
+    assert report.problems == ["pairs passes: take it off the known failures"]
+    with pytest.raises(RefreduceError, match="search/ordr"):
+        check(REFERENCE, only=["order", "search/ordr"])

@@ -147,6 +147,11 @@ CATALOGUE: Catalogue = {
             "a running maximum that starts at 0",
             lambda f, margins: f(margins) if max(margins) >= 0 else [0],
         ),
+        (
+            "maximum-must-pass-zero",
+            "a running maximum that starts at 0, which a margin must exceed",
+            lambda f, margins: f(margins) if max(margins) > 0 else [0],
+        ),
     ],
     "sign": [
         ("zero-is-positive", "the sign of zero is +1", lambda f, m: 1.0 if m >= 0 else -1.0),

@@ -35,6 +35,15 @@ def _ndcg_over(ideal: Callable[[list[float], Any], list[float]]) -> Wrong:
     return wrong
 
 
+def _shifted(exponent: Any) -> Wrong:
+    def wrong(f: Any, groups: list[list[float]], k: int | None, gain: str) -> Any:
+        right = f(groups, k, gain)
+        shifted = [[float(exponent(grade)) for grade in group] for group in groups]
+        return f(shifted, k, gain) if gain == "exponential" else right
+
+    return wrong
+
+
 def _tau_a(f: Any, **args: Any) -> Any:
     value, (n, _, grades, scores, _) = f(**args)["value"], count_pairs(_ranked(args))
     if n == grades:
@@ -108,6 +117,8 @@ CATALOGUE: Catalogue = {
             "a discount by the natural logarithm",
             then(lambda g: g / math.log(2)),
         ),
+        ("gain-by-shift", "2^g as 1 << g, which drops a grade's fraction", _shifted(math.floor)),
+        ("gain-wraps", "2^g by a shift that wraps at 32 bits", _shifted(lambda g: g % 32)),
         (
             "gain-always-linear",
             "the linear gain in place of 2^g - 1",
