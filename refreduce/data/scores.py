@@ -20,11 +20,15 @@ def read_scores(
     remarks: list[str] = []
     table = Table(source, options, remarks, [] if (column or "").isdigit() else [column or "score"])
     is_list = not table.has_header and len([line for line in source.head if line.strip()]) == 1
+    is_lone_column = column is None and len(table.names) == 1
     if not table.has_header:
         remarks.clear()  # a bare list of scores is nothing to remark on
-    elif column is None and len(table.names) == 1 and table.names[0].lower() != "score":
-        remarks.append(f"{source.name}: {quoted(table.names[0])} is read as a header, not a score")
-    if column is None and (is_list or len(table.names) == 1):
+    elif is_lone_column and table.names[0].lower() != "score":
+        header = f"{source.name}: {quoted(table.names[0])}"
+        if re.match(r"[-+.]*\d", table.names[0]):
+            raise RefreduceError("not-a-number", f"{header} is neither a score nor a header")
+        remarks.append(f"{header} is read as a header, not a score")
+    if is_lone_column or (column is None and is_list):
         positions = list(range(len(table.names)))
     else:
         try:
@@ -32,9 +36,6 @@ def read_scores(
         except RefreduceError as error:
             hint = "name the column of scores with --score, or if 1,5 is one number add"
             raise RefreduceError(error.code, f"{error.message}; {hint} --decimal comma") from None
-    if column is None and len(table.names) == 1 and re.match(r"[-+.]*\d", table.names[0]):
-        message = f"{source.name}: {quoted(table.names[0])} is neither a score nor a header"
-        raise RefreduceError("not-a-number", message)
     numbers = table.number_reader(positions)
     scores = []
     for line, cells in table.rows():

@@ -55,7 +55,7 @@ class Estimator:
 
         params = self.get_params(deep=False)
         copies = {name: clone(params[name], safe=False) for name in params.keys() - {"executor"}}
-        return type(self)(**{**params, **copies})
+        return self._unfitted(**copies)
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import Tags, TargetTags
@@ -66,6 +66,10 @@ class Estimator:
     def _parameter_names(cls) -> tuple[str, ...]:
         code = cls.__init__.__code__
         return code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+
+    def _unfitted(self: Self, **changes: Any) -> Self:
+        """A new estimator with the same parameters, apart from the changes."""
+        return type(self)(**{**self.get_params(deep=False), **changes})
 
     def _nested(self, name: str) -> Any:
         value = getattr(self, name)
@@ -101,12 +105,7 @@ class Classifier(Estimator):
     def score(self, X: Any, y: Any) -> float:
         """The share of rows that are predicted rightly. An abstention is wrong."""
         predictions = list(self.predict(X))
-        labels = check_targets(y, len(predictions))
-        if isinstance(labels[0], str) != isinstance(self.classes_[0], str):
-            message = (
-                f"y[0] is {labels[0]!r}, but the model's classes are like {self.classes_[0]!r}"
-            )
-            raise RefreduceError("bad-label", message)
+        labels = self._true_labels(y, len(predictions))
         return [p == label for p, label in zip(predictions, labels)].count(True) / len(labels)
 
     def __sklearn_tags__(self) -> Any:
@@ -115,6 +114,14 @@ class Classifier(Estimator):
         tags = super().__sklearn_tags__()
         tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
         return tags
+
+    def _true_labels(self, y: Any, n_rows: int) -> list[Any]:
+        """Check the labels that predictions are compared with."""
+        labels, known = check_targets(y, n_rows), check_labels("classes_", self.classes_)
+        if isinstance(labels[0], str) != isinstance(known[0], str):
+            message = f"y[0] is {labels[0]!r}, but the model's classes are like {known[0]!r}"
+            raise RefreduceError("bad-label", message)
+        return labels
 
 
 def check_targets(y: Any, n_rows: int) -> list[Any]:

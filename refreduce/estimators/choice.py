@@ -32,7 +32,7 @@ def learner_instance(base: Any, seed: int | None = None) -> Any:
         base = _NAMES[base.lower()]
     if not isinstance(base, type):
         if is_ours(base) and getattr(base, "random_state", 0) is None:
-            return type(base)(**{**base.get_params(), "random_state": seed})
+            return base._unfitted(random_state=seed)
         return base
     try:
         instance = base()

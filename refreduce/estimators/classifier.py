@@ -146,7 +146,7 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
             return list(self._bank.models)
         if not self._parts:
             for b, converged in enumerate(self._converged):
-                part = type(self._learner)(**self._learner.get_params())
+                part = self._learner._unfitted()
                 self._parts.append(part._adopt(self._bank.only(b), converged, self.n_features_in_))
         return self._parts
 

@@ -143,7 +143,7 @@ def _bank(document: dict[str, Any]) -> Bank:
 
 def _ranker(document: dict[str, Any], learner: BinaryLearner, bank: Bank) -> Any:
     seed, pairs_per_item = int(document["seed"]), document["pairs_per_item"]
-    ranker = Ranker(learner._settled([]), seed, pairs_per_item=pairs_per_item)
+    ranker = Ranker(learner._unfitted(), seed, pairs_per_item=pairs_per_item)
     learner._adopt(bank, document["models"][0]["converged"], document["n_features"])
     ranker._adopt(learner, document["n_pairs"], seed, pairs_per_item)
     return ranker
@@ -152,9 +152,8 @@ def _ranker(document: dict[str, Any], learner: BinaryLearner, bank: Bank) -> Any
 def _classifier(document: dict[str, Any], learner: BinaryLearner, bank: Bank) -> Any:
     rule = model_rule(document)
     options = {name: getattr(rule, name) for name in RULE_OPTIONS}
-    base = type(learner)(**learner.get_params())
     classifier = OneVsRestClassifier(
-        base, rule.method, rule.seed, code=rule.code or "auto", **options
+        learner._unfitted(), rule.method, rule.seed, code=rule.code or "auto", **options
     )
     converged = [model["converged"] for model in document["models"]]
     classes, slope, width = document["classes"], document["slope"], document["n_features"]

@@ -47,7 +47,7 @@ class Ranker(Reduction):
         limit = check_whole("pairs_per_item", self.pairs_per_item, 1)
         pairs = training_pairs(check_relevance(y, len(rows)), qid, limit, seed)
         if hasattr(base, "C") and (base.C is None or base is not self.base_classifier):
-            base = type(base)(**{**base.get_params(), "C": TOTAL_LOSS_WEIGHT / len(pairs)})
+            base = base._unfitted(C=TOTAL_LOSS_WEIGHT / len(pairs))
         learner = base._settled(rows)
         model, converged = learner._trainer(Differences(rows, pairs))([1] * len(pairs))
         learner._report([converged])

@@ -17,7 +17,6 @@ from ..spec.arithmetic import add_up, sign
 from ..spec.classes import check_labels
 from ..spec.decisions import seen_outputs, settle, standing
 from ..spec.errors import RefreduceError
-from ..spec.inputs import check_length
 from .diagnosis import Diagnosis
 
 _ROWS_AT_ONCE = 250
@@ -64,11 +63,8 @@ class Evaluation:
         progress: Callable[[int, int], object] | None = None,
     ) -> None:
         """Count one held-out part. `place` names the row at a position, for error messages."""
-        rows, labels = classifier._rows(X), check_labels("y", y)
-        check_length("y", labels, len(rows), "row of X")
-        if isinstance(labels[0], str) != isinstance(self.classes[0], str):
-            message = f"y[0] is {labels[0]!r}, but the model's classes are like {self.classes[0]!r}"
-            raise RefreduceError("bad-label", message)
+        rows = classifier._rows(X)
+        labels = classifier._true_labels(y, len(rows))
         number_of = {label: k for k, label in enumerate(self.classes)}
         right = done = 0
         try:
