@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from functools import partial
 from typing import Any
 
 from ..data.dataset import Dataset, read_labelled_rows
@@ -61,7 +62,8 @@ def run(args: argparse.Namespace) -> int:
             options["ties"] = "descending id"
         results.append({**result, "options": options})
     if args.json:
-        print_json({"n_items": len(scores), "n_queries": len(queries), "results": results})
+        counts = {"n_items": len(scores), "n_queries": len(queries)}
+        print_json({**counts, "results": results, "notices": list(dict.fromkeys(data.notices))})
     else:
         _print_results(results, queries, args.per_query)
     return 0
@@ -98,14 +100,21 @@ def _scored_data(args: argparse.Namespace) -> tuple[Dataset, list[float]]:
     if (args.model is None) == (args.score is None and args.scores is None):
         message = "the scores need one source: MODEL before DATA, --score COL or --scores FILE"
         raise RefreduceError("unknown-option", message)
+    read_rows = partial(
+        read_labelled_rows,
+        args.data,
+        classes=None,
+        id_column=args.id,
+        allow_unjudged=args.convention == "trec_eval",
+    )
     if args.scores:
-        data = read_labelled_rows(args.data, [], {}, options, None, args.id)
+        data = read_rows([], {}, options)
         plain = ReadOptions(encoding=options.encoding, decimal=options.decimal)
         scores = read_scores(args.scores, args.score, plain, data.notices)
         check_length(args.scores, scores, len(data.rows), f"row of {data.source}")
         return data, scores
     if args.score:
-        data = read_labelled_rows(args.data, [args.score], {}, options, None, args.id)
+        data = read_rows([args.score], {}, options)
         for line, (score,) in zip(data.lines, data.rows):
             if score is None:
                 raise RefreduceError("not-a-number", f"{data.source}, line {line}: no score")
@@ -113,9 +122,7 @@ def _scored_data(args: argparse.Namespace) -> tuple[Dataset, list[float]]:
 
     model = load_model(args.model, ranking=True)
     preparation, options = model.preparation, options._replace(label=args.label or model.label)
-    data = read_labelled_rows(
-        args.data, preparation.names, preparation.levels, options, None, args.id
-    )
+    data = read_rows(preparation.names, preparation.levels, options)
     scores = []
     for line, cells in zip(data.lines, data.rows):
         with at_line(args.data, line):

@@ -87,8 +87,13 @@ def read_labelled_rows(
     options: ReadOptions,
     classes: Sequence[Label] | None,
     id_column: str | None = None,
+    allow_unjudged: bool = False,
 ) -> Dataset:
-    """Read the named columns and a label: one of `classes`, or if that is None a relevance."""
+    """Read the named columns and a label: one of `classes`, or if that is None a relevance.
+
+    A row with no relevance is never skipped, since that would lift the items below it. It is
+    refused, as a negative one is, unless `allow_unjudged` makes both of them not relevant.
+    """
     source = open_source(path, options.encoding)
     notices: list[str] = []
     ranking, carry = classes is None, [id_column] if id_column else []
@@ -97,11 +102,14 @@ def read_labelled_rows(
     for row in stream_rows(
         source, names, levels, options, notices, labelled=True, ranking=ranking, carry=carry
     ):
-        if labels.add(row.line, row.label, row.query, len(names)):
+        if labels.add(row.line, row.label, row.query, len(names), keep_blank=ranking):
             rows.append(row.cells)
             ids += row.carried
     labels.finish()
-    values = labels.as_relevance(options.decimal) if classes is None else labels.like(classes)
+    if classes is None:
+        values = labels.as_relevance(options.decimal, allow_unjudged)
+    else:
+        values = labels.like(classes)
     return _dataset(list(names), levels, rows, labels, values)._replace(ids=ids)
 
 

@@ -60,10 +60,12 @@ class LabelColumn:
         self._unlabelled: list[str] = []
         self._rows_in_file: int | None = None
 
-    def add(self, line: int, text: str, query: str, n_features: int) -> bool:
-        """Note one row, and say whether it has a label and is to be kept."""
+    def add(
+        self, line: int, text: str, query: str, n_features: int, keep_blank: bool = False
+    ) -> bool:
+        """Note one row, and say whether it is to be kept: it has a label, or `keep_blank`."""
         text = tidy(text)
-        if is_missing_text(text, self._exact):
+        if is_missing_text(text, self._exact) and not keep_blank:
             self._unlabelled.append(str(line))
             return False
         if not self._ranking:
@@ -126,8 +128,8 @@ class LabelColumn:
             self.notices.append(f"{self._place}: {cause}")
         return [labels[text] for text in self._texts]
 
-    def as_relevance(self, mark: str | None) -> list[Label]:
-        """Read the labels as grades of zero or more."""
+    def as_relevance(self, mark: str | None, allow_unjudged: bool = False) -> list[Label]:
+        """Read grades of zero or more. With `allow_unjudged`, a negative or missing one is 0."""
         texts = dict.fromkeys(self._texts)
         reader, grades = NumberReader(mark, ",", texts), {}
         for text in texts:
@@ -137,7 +139,11 @@ class LabelColumn:
                 cause = error.message.removeprefix(quoted(text)).strip()
                 raise self._error_at(text, error.code, cause) from None
             if grade is None or grade < 0:
-                raise self._error_at(text, "bad-value", "is negative or missing")
+                if not allow_unjudged:
+                    cause = "is missing" if grade is None else "is negative"
+                    hint = "write 0 if the item is not relevant"
+                    raise self._error_at(text, "bad-value", f"{cause}; {hint}")
+                grade = 0.0
             grades[text] = grade
         return [grades[text] for text in self._texts]
 

@@ -90,4 +90,9 @@ def test_each_tool_s_rule_for_tied_scores(cli, options, expected):
     Path("d.csv").write_text("query,s,y,doc\nq,0,1,b\nq,0,0,a\nq,0,0,c\n")
     values = measured(cli, f"d.csv --score s --label y {options}")
     assert values["ndcg@10"] == pytest.approx(expected, abs=5e-5)
-    assert values["kendall_loss"] == {"later": 1, "sign": 2 / 3}.get(options.split()[-1], 0.5)
+
+
+@pytest.mark.parametrize(("ties", "expected"), [("average", 0.5), ("later", 1), ("sign", 2 / 3)])
+def test_kendall_loss_on_tied_scores(cli, ties, expected):
+    Path("d.csv").write_text("query,s,y\nq,0,1\nq,0,0\nq,0,0\n")
+    assert measured(cli, f"d.csv --score s --label y --ties {ties}")["kendall_loss"] == expected
