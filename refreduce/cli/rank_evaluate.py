@@ -11,15 +11,19 @@ from ..data.options import ReadOptions
 from ..data.scores import read_scores
 from ..spec.errors import RefreduceError
 from ..spec.inputs import check_length, check_option
+from ..spec.libraries import LIBRARY_MEASURES, check_library
 from ..spec.measures import EMPTY_RULES, GAINS
 from ..spec.orderings import ORDER_TIES
 from ..spec.queries import CONVENTIONS, MEASURES, convention, mean_over_queries, measure_queries
 from .data_options import add_data_arguments, counting_number, read_options, whole_number
 from .model_options import add_choice, option_name
 from .printing import print_json, print_table, show_notices
+from .rank_convention import Wanted, departures, measurable
 from .results import at_line, load_model
 
-_USUAL = "ndcg@10,precision@10,recall@10,average_precision,reciprocal_rank,kendall_loss,kendall_tau"
+_USUAL_K = 10
+_USUALLY_CUT = ("dcg", "ndcg", "precision_at_k", "recall_at_k")
+_CAN_CUT = {name: not name.startswith("kendall") for name in MEASURES}
 _SHORT_NAMES = {name.removesuffix("_at_k"): name for name in MEASURES}
 _SYNONYMS = {"map": "average_precision", "mrr": "reciprocal_rank"}
 _SPECIAL_TIES = {"sign": "kendall_loss", "together": "average_precision"}
@@ -40,21 +44,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_choice(add, "--ties", ["average", *ORDER_TIES, *_SPECIAL_TIES], "(default: average)")
     add_choice(add, "--empty", EMPTY_RULES, "the value of a query with nothing to find")
     add("--min-relevance", metavar="X", type=float, help="the least grade that counts as relevant")
-    add_choice(add, "--convention", CONVENTIONS, "take gain, ties and empty from this tool")
+    add_choice(add, "--convention", CONVENTIONS, "give this library's results, or refuse")
     add("--id", metavar="COL", help="document ids, by which trec_eval breaks ties")
     add("--seed", metavar="N", type=whole_number, help="for --ties random (default: 0)")
 
 
 def run(args: argparse.Namespace) -> int:
-    wanted = _measures(args)
+    wanted = _named_measures(args) if args.measure else _usual_measures(args)
     data, scores = _scored_data(args)
+    if args.convention:
+        wanted = measurable(args, wanted, data, scores)
+        data.notices.extend(departures(args, wanted, data, scores))
     show_notices(data.notices)
     columns = (data.labels, scores, data.queries)
     queries = list(dict.fromkeys(data.queries))
     results = []
-    for title, measure, k in wanted:
+    for measure, k in wanted:
         options = _options(args, measure, k, data)
         mean = mean_over_queries(measure, *columns, **options)
+        title = measure.removesuffix("_at_k") + ("" if k is None else f"@{k}")
         result: dict[str, Any] = {"measure": title, "value": mean}
         if args.per_query:
             result["per_query"] = dict(zip(queries, measure_queries(measure, *columns, **options)))
@@ -69,17 +77,31 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _measures(args: argparse.Namespace) -> list[tuple[str, str, int | None]]:
-    """Each measure's title, its name in the library, and its k."""
+def _named_measures(args: argparse.Namespace) -> Wanted:
+    """The measures of --measure, each cut at its own k or else at --k."""
     wanted = []
-    for item in ",".join(args.measure or [_USUAL]).split(","):
+    for item in ",".join(args.measure).split(","):
         name, _, depth = option_name(item.strip()).removesuffix("_at_k").partition("@")
         name = check_option("--measure", _SYNONYMS.get(name, name), _SHORT_NAMES)
-        has_depth = not name.startswith("kendall")
-        if depth and not (has_depth and depth.isdecimal()):
+        can_cut = _CAN_CUT[_SHORT_NAMES[name]]
+        if depth and not (can_cut and depth.isdecimal()):
             raise RefreduceError("bad-value", f"--measure {name} cannot be cut at {depth!r}")
-        k = int(depth) if depth and (args.measure or not args.k) else args.k if has_depth else None
-        wanted.append((name if k is None else f"{name}@{k}", _SHORT_NAMES[name], k))
+        k = int(depth) if depth else args.k if can_cut else None
+        if args.convention:
+            check_library(args.convention, _SHORT_NAMES[name], k)
+        wanted.append((_SHORT_NAMES[name], k))
+    return wanted
+
+
+def _usual_measures(args: argparse.Namespace) -> Wanted:
+    """The convention's measures, or all but DCG. --k goes to those that can be cut."""
+    offered = LIBRARY_MEASURES.get(args.convention, _CAN_CUT)
+    wanted = []
+    for measure, can_cut in offered.items():
+        usually_cut = measure in _USUALLY_CUT or args.convention == "lightgbm"  # it always cuts
+        k = args.k or (_USUAL_K if usually_cut else None)
+        if measure != "dcg" or args.convention:
+            wanted.append((measure, k if can_cut else None))
     return wanted
 
 

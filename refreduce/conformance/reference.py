@@ -101,7 +101,8 @@ def _measure_queries(qid: Any, **args: Any) -> Message:
 
 
 def _convention(**args: Any) -> Message:
-    options = dict.fromkeys(["gain", "empty", "ties", "ordering"]) | queries.convention(**args)
+    rules = queries.convention_rules(**args)
+    options = dict.fromkeys(["gain", "empty", "ties", "ordering"]) | rules
     if isinstance(options["ties"], list):
         options.update(ties="given", ordering=options["ties"])
     return options

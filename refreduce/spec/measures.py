@@ -9,6 +9,7 @@ from typing import Any
 from .arithmetic import add_up
 from .errors import RefreduceError
 from .inputs import check_length, check_numbers, check_option, check_positive, check_whole
+from .libraries import library_query
 from .orderings import ORDER_TIES, check_ordering, order, tie_groups
 
 GAINS = ("linear", "exponential")
@@ -89,12 +90,14 @@ def dcg(
     gain: str = "linear",
     ties: Any = "average",
     seed: int | None = 0,
+    library: str | None = None,
 ) -> float:
     """Discounted cumulative gain of the top k. [measure.dcg]
 
     >>> dcg([3, 0, 2], [0.9, 0.5, 0.1])
     4.0
     """
+    relevance = library_query(library, "dcg", relevance, scores, k)
     return discounted_gain(ranked_grades(relevance, scores, ties, seed), k, gain)  # 1
 
 
@@ -107,12 +110,14 @@ def ndcg(
     ties: Any = "average",
     empty: str = "zero",
     seed: int | None = 0,
+    library: str | None = None,
 ) -> float | None:
     """DCG as a share of the best possible DCG. [measure.ndcg]
 
     >>> round(ndcg([1, 2, 3], [3, 2, 1]), 4)
     0.79
     """
+    relevance = library_query(library, "ndcg", relevance, scores, k)
     groups = ranked_grades(relevance, scores, ties, seed)  # 1
     grades = sorted([grade for group in groups for grade in group], reverse=True)  # 2
     ideal = discounted_gain([list(equal) for _, equal in groupby(grades[: _depth(k)])], k, gain)
@@ -153,12 +158,14 @@ def precision_at_k(
     ties: Any = "average",
     min_relevance: float | None = None,
     seed: int | None = 0,
+    library: str | None = None,
 ) -> float:
     """The share of the top k places that hold a relevant item. [measure.precision]
 
     >>> precision_at_k([1, 0, 1], [3, 2, 1], k=2)
     0.5
     """
+    relevance = library_query(library, "precision_at_k", relevance, scores, k, min_relevance)
     counts = relevant_counts(ranked_grades(relevance, scores, ties, seed), min_relevance)  # 1
     return expected_hits(counts, k) / int(k)  # 2
 
@@ -172,12 +179,14 @@ def recall_at_k(
     min_relevance: float | None = None,
     empty: str = "zero",
     seed: int | None = 0,
+    library: str | None = None,
 ) -> float | None:
     """The share of the relevant items that are in the top k. [measure.recall]
 
     >>> recall_at_k([1, 0, 0], [3, 2, 1], k=2)
     1.0
     """
+    relevance = library_query(library, "recall_at_k", relevance, scores, k, min_relevance)
     counts = relevant_counts(ranked_grades(relevance, scores, ties, seed), min_relevance)  # 1
     return share(expected_hits(counts, k), add_up([r for _, _, r in counts]), empty)  # 2
 
@@ -191,12 +200,14 @@ def average_precision(
     min_relevance: float | None = None,
     empty: str = "zero",
     seed: int | None = 0,
+    library: str | None = None,
 ) -> float | None:
     """The mean, over relevant items, of the precision at their place. [measure.average_precision]
 
     >>> average_precision([1, 0, 0, 1], [4, 3, 2, 1])
     0.75
     """
+    relevance = library_query(library, "average_precision", relevance, scores, k, min_relevance)
     together = isinstance(ties, str) and ties == "together"  # 1
     groups = ranked_grades(relevance, scores, "average" if together else ties, seed)
     total, found, depth = 0.0, 0, _depth(k)
@@ -207,7 +218,9 @@ def average_precision(
             else:  # 4
                 total += r / n * (found + 1 + j * (r - 1) / max(n - 1, 1)) / (above + j + 1)
         found += r
-    return share(total, found, empty)  # 5
+    if library == "lightgbm" and depth is not None:  # 5
+        found = min(found, depth)
+    return share(total, found, empty)
 
 
 def reciprocal_rank(
@@ -219,12 +232,14 @@ def reciprocal_rank(
     min_relevance: float | None = None,
     empty: str = "zero",
     seed: int | None = 0,
+    library: str | None = None,
 ) -> float | None:
     """One over the place of the first relevant item. [measure.reciprocal_rank]
 
     >>> reciprocal_rank([0, 1, 1], [3, 2, 1])
     0.5
     """
+    relevance = library_query(library, "reciprocal_rank", relevance, scores, k, min_relevance)
     counts = relevant_counts(ranked_grades(relevance, scores, ties, seed), min_relevance)  # 1
     above, n, r = next((count for count in counts if count[2]), (0, 0, 0))
     total, unfound, depth = 0.0, 1.0, _depth(k)

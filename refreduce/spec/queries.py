@@ -12,6 +12,7 @@ from .classes import check_labels, group_positions
 from .errors import RefreduceError
 from .inputs import check_length, check_list, check_numbers, check_option
 from .kendall import kendall_loss, kendall_tau
+from .libraries import check_library, is_judged
 from .measures import (
     average_precision,
     check_relevance,
@@ -62,22 +63,31 @@ def measure_queries(
     """
     function = MEASURES[check_option("measure", measure, MEASURES)]  # 1
     scores = check_numbers("scores", scores, infinite=True)
-    grades = check_relevance(relevance, len(scores))
     _check_options(measure, options)
+    library = options.get("library")
+    if library is None:
+        grades = check_relevance(relevance, len(scores))
+    else:  # the measure reads each query's grades in the library's way
+        check_library(library, measure, options.get("k"))
+        grades = check_list("relevance", relevance)
+        check_length("relevance", grades, len(scores), "item")
     if measure.startswith("kendall"):  # 2
         options.setdefault("empty", "skip")
     places = None if isinstance(options.get("ties", ""), str) else inverse(options["ties"])
     check_length("ties", places or scores, len(scores), "item")
-    values = []
+    values: list[float | None] = []
     for items in split_queries(qid, len(scores)):  # 3
         if places:
             options["ties"] = order([-places[p] for p in items])
+        if library == "trec_eval" and not any(is_judged(grades[p]) for p in items):  # 4
+            values.append(None)
+            continue
         try:
             values.append(
                 function([grades[p] for p in items], [scores[p] for p in items], **options)
             )
         except RefreduceError as error:
-            if error.code not in ("empty", "tie", "overflow"):
+            if library is None and error.code not in ("empty", "tie", "overflow"):
                 raise
             message = f"in the query that starts at item {items[0]}: {error.message}"
             raise RefreduceError(error.code, message) from None
@@ -98,9 +108,20 @@ def mean_over_queries(
 
 
 def convention(name: str, measure: str = "ndcg", ids: Any = None) -> dict[str, Any]:
-    """Give the options under which a measure equals another library's. [queries.convention]
+    """Give the options under which a measure is another library's, or refuse. [library.options]
 
     >>> convention("lightgbm")
+    {'gain': 'exponential', 'ties': 'earlier', 'empty': 'one', 'library': 'lightgbm'}
+    """
+    options = convention_rules(name, measure, ids)  # 1
+    check_library(name, measure)  # 2
+    return {**options, "library": name}  # 3
+
+
+def convention_rules(name: str, measure: str = "ndcg", ids: Any = None) -> dict[str, Any]:
+    """Give another library's rules for gains, ties and empty queries. [queries.convention]
+
+    >>> convention_rules("lightgbm")
     {'gain': 'exponential', 'ties': 'earlier', 'empty': 'one'}
     """
     gain, ties, empty = CONVENTIONS[check_option("convention", name, CONVENTIONS)]  # 1

@@ -6,6 +6,8 @@ import time
 import warnings
 from collections import defaultdict
 
+import lightgbm
+import numpy as np
 import pytrec_eval
 from scipy import stats
 from sklearn import metrics
@@ -23,7 +25,7 @@ def measures(folder, names):
         grades = [rng.choice([0, 0, 0, 1, 2, 4]) for _ in range(n)]
         scores = [rng.randrange(5) / 4 for _ in range(n)]
         k = rng.randint(1, n + 3)
-        for compare in (_scikit_learn, _scipy, _trec_eval):
+        for compare in (_scikit_learn, _scipy, _trec_eval, _lightgbm):
             for what, ours, theirs in compare(grades, scores, k):
                 gap = abs(ours - theirs)
                 worst[what] = max(worst[what], math.inf if math.isnan(gap) else gap)
@@ -66,7 +68,7 @@ def _scikit_learn(grades, scores, k):
         theirs = metrics.average_precision_score([grade > 0 for grade in grades], scores)
         yield (
             "scikit-learn `average_precision`",
-            _ours("sklearn", "average_precision", grades, scores),
+            _ours("sklearn", "average_precision", grades, scores, min_relevance=1),
             theirs,
         )
 
@@ -104,3 +106,14 @@ def _trec_eval(grades, scores, k):
     for name, (measure, depth) in asked.items():
         ours = _ours("trec_eval", measure, grades, scores, ids, k=depth)
         yield f"trec_eval `{measure}`", ours, theirs[name.replace(".", "_")]
+
+
+def _lightgbm(grades, scores, k):
+    asked = {"objective": "none", "metric": ["ndcg", "map"], "eval_at": k}
+    asked |= {"verbose": -1, "num_threads": 1}
+    n = len(grades)
+    rows = lightgbm.Dataset(np.zeros((n, 1)), grades, group=[n], init_score=scores, params=asked)
+    theirs = {result[1]: result[2] for result in lightgbm.Booster(asked, rows).eval_train()}
+    for name, measure in (("ndcg", "ndcg"), ("map", "average_precision")):
+        ours = _ours("lightgbm", measure, grades, scores, k=k)
+        yield f"LightGBM `{measure}`", ours, theirs[f"{name}@{k}"]

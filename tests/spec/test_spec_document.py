@@ -19,7 +19,8 @@ from refreduce.spec import errors
 ROOT = Path(__file__).parents[2]
 TEXT = (ROOT / "SPEC.md").read_text(encoding="utf-8")
 ID = r"[a-z]+\.[a-z_]+"
-CLAUSES = re.findall(rf"^### \[({ID})\].*?\n(.*?)(?=^##|\Z)", TEXT, re.M | re.S)
+# A clause with a fourth-level heading is optional: it has examples, but no case of the protocol.
+CLAUSES = re.findall(rf"^####? \[({ID})\].*?\n(.*?)(?=^##|\Z)", TEXT, re.M | re.S)
 PUBLIC = [
     (name, value)
     for package in (refreduce.spec, refreduce.learners)
