@@ -37,7 +37,7 @@ def test_other_packages_are_imported_only_by_adapters_hooks_and_the_search():
         allowed = {"refreduce"}
         if path.parts[1] == "conformance":
             allowed |= outside if "peers" in path.parts else {"hypothesis"}
-        if path.as_posix() == "refreduce/estimators/base.py":
+        if path.as_posix() == "refreduce/estimators/scikit_learn.py":
             allowed.add("sklearn")
         assert outside <= allowed, path
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import sys
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from ..data.texts import is_named
 from ..spec.classes import check_labels
 from ..spec.errors import RefreduceError
-from ..spec.inputs import check_length, check_list, check_option, check_rows
+from ..spec.inputs import check_length, check_list, check_numbers, check_option, check_rows
+from .scikit_learn import ArrayForScikitLearn, Hooks, scikit_learn_asks
 
 Self = TypeVar("Self", bound="Estimator")
 
 
-class Estimator:
+class Estimator(Hooks):
     """Parameters are the arguments of `__init__`. They are stored as given and checked by `fit`."""
 
     n_features_in_: int
@@ -49,19 +51,6 @@ class Estimator:
         """An executor is a live resource, so a pickle leaves it behind."""
         return {name: None if name == "executor" else value for name, value in vars(self).items()}
 
-    def __sklearn_clone__(self: Self) -> Self:
-        """An unfitted copy, which shares any executor."""
-        from sklearn.base import clone
-
-        params = self.get_params(deep=False)
-        copies = {name: clone(params[name], safe=False) for name in params.keys() - {"executor"}}
-        return self._unfitted(**copies)
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import Tags, TargetTags
-
-        return Tags(estimator_type=None, target_tags=TargetTags(required=True))
-
     @classmethod
     def _parameter_names(cls) -> tuple[str, ...]:
         code = cls.__init__.__code__
@@ -93,27 +82,31 @@ class Estimator:
         self._check_fitted()
         if hasattr(self, "feature_names_in_"):
             X = _by_name(X, list(self.feature_names_in_))
+        return self._checked_rows(X)
+
+    def _checked_rows(self, X: Any) -> list[list[float]]:
         return check_rows("X", X, self.n_features_in_)
 
 
 class Classifier(Estimator):
-    classes_: Any
+    _estimator_type = "classifier"
+    _default_requests: ClassVar[dict[str, dict[str, Any]]] = {"score": {"sample_weight": None}}
+    classes_ = ArrayForScikitLearn()
 
     def predict(self, X: Any) -> Any:
         raise NotImplementedError
 
-    def score(self, X: Any, y: Any) -> float:
-        """The share of rows that are predicted rightly. An abstention is wrong."""
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows, or of their weight, that is predicted rightly. Abstaining is wrong."""
         predictions = list(self.predict(X))
         labels = self._true_labels(y, len(predictions))
-        return [p == label for p, label in zip(predictions, labels)].count(True) / len(labels)
+        weights = _check_weights(sample_weight, len(labels))
+        right = [weight for p, label, weight in zip(predictions, labels, weights) if p == label]
+        return math.fsum(right) / math.fsum(weights)
 
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags
-
-        tags = super().__sklearn_tags__()
-        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
-        return tags
+    def _note_classes(self, classes: list[Any], *inputs: Any) -> None:
+        arrays = [given for given in inputs if is_array(given)]
+        self.classes_ = labels_like(arrays[0], classes) if arrays else list(classes)
 
     def _true_labels(self, y: Any, n_rows: int) -> list[Any]:
         """Check the labels that predictions are compared with."""
@@ -134,10 +127,10 @@ def check_targets(y: Any, n_rows: int) -> list[Any]:
 
 
 def answer_like(given: Any, values: list[Any], dtype: Any = None) -> Any:
-    """A plain list, or an array if the caller gave NumPy or pandas input."""
-    if type(given) is list or not hasattr(given, "__array__") or "numpy" not in sys.modules:
-        return values
-    return sys.modules["numpy"].array(values, dtype=dtype)
+    """A plain list, or an array if the caller gave NumPy or pandas input or is scikit-learn."""
+    if (is_array(given) and "numpy" in sys.modules) or scikit_learn_asks():
+        return sys.modules["numpy"].array(values, dtype=dtype)
+    return values
 
 
 def labels_like(given: Any, labels: list[Any]) -> Any:
@@ -146,6 +139,21 @@ def labels_like(given: Any, labels: list[Any]) -> Any:
     if answer is labels or answer.tolist() == labels:
         return answer
     return answer_like(given, labels, object)
+
+
+def is_array(X: Any) -> bool:
+    """Whether this is NumPy's, pandas' or a sparse matrix."""
+    return hasattr(X, "__array__") or hasattr(X, "tocsr")
+
+
+def _check_weights(sample_weight: Any, n_rows: int) -> list[float]:
+    if sample_weight is None:
+        return [1.0] * n_rows
+    weights = check_numbers("sample_weight", sample_weight)
+    check_length("sample_weight", weights, n_rows, "row of X")
+    if min(weights) < 0 or max(weights) == 0:
+        raise RefreduceError("bad-value", "sample_weight must be 0 or more, and not all 0")
+    return weights
 
 
 def _by_name(X: Any, names: list[str]) -> Any:

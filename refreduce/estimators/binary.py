@@ -25,6 +25,7 @@ from ..spec.inputs import (
 )
 from .banks import Bank, KernelBank, LinearBank
 from .base import Classifier, answer_like, check_targets, labels_like
+from .scikit_learn import for_caller
 
 # From signs to a model, and whether it converged. It holds the work that depends on the rows alone.
 Trainer = Callable[[Sequence[int]], tuple[Any, bool]]
@@ -48,7 +49,7 @@ class BinaryLearner(Classifier):
         model, converged = learner._trainer(rows)([1 if c == classes[1] else -1 for c in labels])
         learner._report([converged])
         self._adopt(learner._bank_of([model], rows), converged, len(rows[0]))
-        self.classes_ = labels_like(X, classes)
+        self._note_classes(classes, X)
         self._note_features(X, len(rows[0]))
         return self
 
@@ -62,20 +63,18 @@ class BinaryLearner(Classifier):
         return labels_like(X, [classes[margin > 0] for margin in margins])
 
     @property
-    def coef_(self) -> list[float]:
+    def coef_(self) -> Any:
         """One weight per feature. An RBF kernel has none."""
         if not isinstance(getattr(self, "_bank", None), LinearBank):
             raise AttributeError("only a fitted linear model has coef_")
-        return list(self._bank.models[0].weights)
+        return for_caller(list(self._bank.models[0].weights))
 
     @property
     def intercept_(self) -> float:
         return float(self._bank.models[0].intercept)
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
+    def _tags(self) -> dict[str, Any]:
+        return {**super()._tags(), "binary_only": True}
 
     def _margins(self, X: Any) -> list[float]:
         rows = self._rows(X)

@@ -24,11 +24,20 @@ from ..spec.designs import DESIGNS, code_matrix
 from ..spec.errors import RefreduceError
 from ..spec.inputs import check_length, check_option, check_rows, check_seed, check_whole
 from ..spec.probabilities import calibration_slope, class_probabilities
-from .banks import Bank
+from .banks import Bank, LinearBank
 from .base import Classifier, answer_like, check_targets, labels_like
 from .choice import Reduction, is_ours, learner_instance
 from .description import Described
+from .given_rows import as_table, given_rows, height_of, width_of
 from .outside import OutsideLearner
+from .outside_parameters import (
+    input_tag,
+    refuse_class_parameters,
+    row_weights,
+    takes_a_kernel,
+    weight_keyword,
+)
+from .scikit_learn import for_caller
 from .training import Fitted, Job, Progress, fit_problems
 
 Row = list[float]
@@ -59,6 +68,7 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
         code_length: int | None = None,
         decoding: str = "auto",
         loss: str = "hinge",
+        class_weight: Any = None,
         n_jobs: int | None = None,
         executor: Any = None,
     ) -> None:
@@ -72,19 +82,20 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
         self.code_length = code_length
         self.decoding = decoding
         self.loss = loss
+        self.class_weight = class_weight
         self.n_jobs = n_jobs
         self.executor = executor
 
     def fit(self, X: Any, y: Any, *, progress: Progress | None = None) -> OneVsRestClassifier:
         """Train one learner per binary problem. `progress(done, total)` is told of each."""
-        rows = check_rows("X", X)
-        labels = check_targets(y, len(rows))
+        base = learner_instance(self.base_classifier, check_seed("random_state", self.random_state))
+        table = check_rows("X", X) if is_ours(base) else as_table(X)
+        labels = check_targets(y, height_of(table))
         classes = sort_classes(labels)
         _refuse_measurements(classes, len(labels))
         numbers = class_numbers(classes, labels)
         rule = self._rule_for(numbers, len(classes))
-        base = learner_instance(self.base_classifier, rule.seed)
-        learner = base._settled(rows) if is_ours(base) else OutsideLearner(base, _is_array(X))
+        learner, rows = self._learner_and_rows(base, table, labels, rule)
         fitted = fit_problems(
             Job(learner, rule, rows, numbers), self.n_jobs, self.executor, progress
         )
@@ -92,9 +103,9 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
         converged = [one.converged for one in fitted]
         learner._report(converged)
         slope = 1.0 if hasattr(base, "predict_proba") else _calibrate(bank, fitted, rows)
-        self._adopt(classes, rule, learner, bank, converged, slope, len(rows[0]))
-        self.classes_ = labels_like(X if _is_array(X) else y, classes)
-        self._note_features(X, len(rows[0]))
+        self._adopt(classes, rule, learner, bank, converged, slope, width_of(table))
+        self._note_classes(classes, X, y)
+        self._note_features(X, self.n_features_in_)
         return self
 
     def predict(self, X: Any) -> Any:
@@ -141,9 +152,9 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
 
     @property
     def estimators_(self) -> list[Any]:
-        """The fitted binary learners, in the order of the code's columns. Their labels are ±1."""
+        """The fitted binary learners, in the order of the code's columns."""
         if not is_ours(self._learner):
-            return list(self._bank.models)
+            return [model.fitted for model in self._bank.models]
         if not self._parts:
             for b, converged in enumerate(self._converged):
                 part = self._learner._unfitted()
@@ -151,10 +162,38 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
         return self._parts
 
     @property
+    def coef_(self) -> Any:
+        """The weights of each binary learner, if they are this package's and linear."""
+        if not isinstance(getattr(self, "_bank", None), LinearBank):
+            raise AttributeError("only a model fitted with one of our linear learners has coef_")
+        return for_caller([list(model.weights) for model in self._bank.models])
+
+    @property
     def code_matrix_(self) -> list[list[int]]:
         """One row per class and one column per binary learner, for every method."""
         design = {"ova": "one_vs_all", "ovo": "all_pairs"}.get(self.rule_.method)
         return code_matrix(design, self.n_classes_) if design else list(map(list, self.rule_.code))
+
+    def _tags(self) -> dict[str, Any]:
+        """It takes the input that its learner takes."""
+        base = self.base_classifier
+        tags = {name: input_tag(base, name) for name in ("allow_nan", "sparse")}
+        return {**super()._tags(), **tags, "pairwise": takes_a_kernel(base)}
+
+    def _learner_and_rows(
+        self, base: Any, table: Any, labels: list[Any], rule: Rule
+    ) -> tuple[Any, list[Row]]:
+        weights = row_weights(self.class_weight, labels)
+        keyword = weight_keyword(base) if weights else None
+        if is_ours(base):
+            return base._settled(table), table
+        refuse_class_parameters(base, rule)
+        return OutsideLearner(base, table, keyword), given_rows(table, weights)
+
+    def _checked_rows(self, X: Any) -> list[Row]:
+        if isinstance(self._learner, OutsideLearner):
+            return self._learner.rows_to_predict(X, self.n_features_in_)
+        return super()._checked_rows(X)
 
     def _rule_for(self, y: list[int], n_classes: int) -> Rule:
         method = check_option("method", self.method, METHODS)
@@ -236,7 +275,3 @@ def _refuse_measurements(classes: list[Any], n_rows: int) -> None:
     if fractional and len(classes) > max(20, n_rows / 2):
         message = f"y has {len(classes)} different values in {n_rows} rows"
         raise RefreduceError("bad-label", f"{message}: it is a continuous measure, not classes")
-
-
-def _is_array(X: Any) -> bool:
-    return hasattr(X, "__array__")

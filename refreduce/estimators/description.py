@@ -23,6 +23,7 @@ _PARAMETERS: dict[str, tuple[Any, Any, str]] = {
     "code_length": (_WHOLE, None, "Columns of a dense or sparse code (ecoc)"),
     "decoding": ("string", DECODERS, "The distance from margins to a row of the code (ecoc)"),
     "loss": ("string", LOSSES, "The loss of the loss_based and loss_weighted decoders (ecoc)"),
+    "class_weight": (["string", "object", "null"], None, '"balanced", or a weight for each label'),
     "n_jobs": (_WHOLE, None, "Processes that fit the binary problems; -1 for every core"),
     "executor": (["object", "null"], None, "A concurrent.futures.Executor to fit on"),
 }

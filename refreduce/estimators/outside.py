@@ -2,89 +2,146 @@
 
 from __future__ import annotations
 
-import math
+import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
 from ..learners.linear import Rows
 from ..spec.errors import RefreduceError
-from ..spec.inputs import check_length, check_list, check_numbers, check_rows
 from .banks import Bank
 from .base import Estimator
 from .binary import Trainer
+from .given_rows import as_table, given_rows, height_of, in_form_of, take, width_of
+from .orientation import check_orientation
+from .outside_model import OUTPUTS, Manner, OutsideModel
+from .outside_parameters import takes_a_kernel
 
-OUTPUTS = ("decision_function", "predict_proba", "predict")
+# How an error says that the label -1 is not taken, and how one asks for it. An assert says nothing.
+_REJECTS_SIGNS = r"^$|-1\b|\b0(,| and| or)? 1\b|\b(y|labels?|class(es)?|targets?|negative|binary)\b"
+_ASKS_FOR_SIGNS = r"^$|±1|-1(,| and| or|/)? ?\+?1\b|\b1(,| and| or|/) ?-1\b"
+TRIAL_ROWS = 5  # enough to see whether a learner answers once per row
 
 
 class OutsideLearner:
-    """Fits a copy of `instance` per problem, on labels +1 and -1, with arrays if it got them."""
+    """Fits a copy of `instance` per problem. Its rows are those of `given_rows`."""
 
-    def __init__(self, instance: Any, arrays: bool) -> None:
-        if not hasattr(instance, "fit") or not any(hasattr(instance, name) for name in OUTPUTS):
+    def __init__(self, instance: Any, table: Any, weight_keyword: str | None) -> None:
+        # A meta-estimator's methods may be hidden until it is fitted, but its class has them.
+        answers = any(hasattr(one, name) for one in (instance, type(instance)) for name in OUTPUTS)
+        if not hasattr(instance, "fit") or not answers:
             message = f"base_classifier is {instance!r:.80}, but needs a fit method and one of"
             raise RefreduceError("bad-learner", f"{message}: {', '.join(OUTPUTS)}")
-        self.instance, self.arrays = instance, arrays
+        self.instance, self.example = instance, take(table, [0])
+        self.weight_keyword = weight_keyword
+        self.kernel = takes_a_kernel(instance)
+        self.manner: Manner | None = None  # found on the first problem
+        if self.kernel:
+            _check_square(table)
+
+    def rows_to_predict(self, X: Any, width: int) -> list[list[float]]:
+        return given_rows(in_form_of(self.example, as_table(X, width)))
 
     def _trainer(self, rows: Rows) -> Trainer:
-        def train(signs: Sequence[int]) -> tuple[Any, bool]:
-            model = _unfitted_copy(self.instance)
-            model.fit(_own_copy(rows, self.arrays), _own_copy([signs], self.arrays)[0])
+        def train(signs: Sequence[int]) -> tuple[OutsideModel, bool]:
+            if self.manner:
+                model = self._taught(rows, signs, self.manner)
+            else:
+                model = self._fit_in_either_form(rows, signs)
+            self.manner = model.manner
+            check_orientation(model, rows, signs)
             return model, True
 
         return train
 
     def _bank_of(self, models: list[Any], rows: Rows) -> Bank:
-        return OutsideBank(models, self.arrays)
+        return OutsideBank(models)
 
     def _report(self, converged: list[bool]) -> None:
         """It gives its own warnings."""
 
+    def _fit_in_either_form(self, rows: Any, signs: Sequence[int]) -> OutsideModel:
+        """A learner that fails on a table of numbers, say by indexing it, gets plain floats."""
+        try:
+            return self._fit_on_either_labels(rows, signs, floats=False)
+        except Exception:
+            if rows[0].given.numeric and not _is_plain(self.example):
+                with suppress(Exception):  # the error to show is the one on the user's own rows
+                    return self._fit_on_either_labels(rows, signs, floats=True)
+            raise
+
+    def _fit_on_either_labels(self, rows: Rows, signs: Sequence[int], floats: bool) -> OutsideModel:
+        """A learner that rejects +1 and -1 is taught 1 and 0."""
+        try:
+            return self._trial(rows, signs, Manner(-1, floats))
+        except RefreduceError:
+            raise
+        except Exception as rejection:
+            if not re.search(_REJECTS_SIGNS, str(rejection), re.IGNORECASE):
+                raise
+            try:
+                return self._trial(rows, signs, Manner(0, floats))
+            except Exception as error:
+                if not re.search(_ASKS_FOR_SIGNS, str(error)):
+                    raise
+            raise  # it wants +1 and -1 after all, so its first error was about something else
+
+    def _trial(self, rows: Rows, signs: Sequence[int], manner: Manner) -> OutsideModel:
+        """Teach it and ask it, since the manner may trouble it only when it answers."""
+        model = self._taught(rows, signs, manner)
+        if manner.negative == -1 and _has_one_class(model.fitted):
+            raise ValueError("it reads -1 as no label, as semi-supervised learners do")
+        model.margins(rows[:TRIAL_ROWS])
+        return model
+
+    def _taught(self, rows: Any, signs: Sequence[int], manner: Manner) -> OutsideModel:
+        columns = [row.position for row in rows] if self.kernel else None
+        model = OutsideModel(_unfitted_copy(self.instance), manner, self.example, columns)
+        labels = [1 if sign > 0 else manner.negative for sign in signs]
+        options = {}
+        if self.weight_keyword:
+            weights = [row.given.weights[row.position] for row in rows]
+            options[self.weight_keyword] = self._vector(weights)
+        model.fitted.fit(model.table_of(rows), self._vector(labels), **options)
+        return model
+
+    def _vector(self, values: list[Any]) -> Any:
+        return values if isinstance(self.example, list) else sys.modules["numpy"].array(values)
+
 
 class OutsideBank(Bank):
-    def __init__(self, models: list[Any], arrays: bool) -> None:
-        self.models, self.arrays = models, arrays
+    def __init__(self, models: list[OutsideModel]) -> None:
+        self.models = models
 
     def margins(self, rows: Rows) -> Iterator[list[float]]:
-        return map(list, zip(*[self._margins(model, rows) for model in self.models]))
+        return map(list, zip(*[model.margins(rows) for model in self.models]))
 
     def only(self, b: int) -> OutsideBank:
-        return OutsideBank([self.models[b]], self.arrays)
+        return OutsideBank([self.models[b]])
 
     def log_odds(self, rows: Rows, slope: float) -> Iterator[list[float]]:
-        if not hasattr(self.models[0], "predict_proba"):
-            return ([slope and slope * z for z in margins] for margins in self.margins(rows))
-        columns = [map(_logit, self._chances(model, rows)) for model in self.models]
-        return map(list, zip(*columns))
+        return map(list, zip(*[model.log_odds(rows, slope) for model in self.models]))
 
-    def _margins(self, model: Any, rows: Rows) -> list[float]:
-        if hasattr(model, "decision_function"):
-            return check_numbers(*self._ask(model, "decision_function", rows), infinite=True)
-        if hasattr(model, "predict_proba"):
-            return [2 * chance - 1 for chance in self._chances(model, rows)]
-        name, answers = self._ask(model, "predict", rows)
-        answers = check_numbers(name, answers)
-        if not set(answers) <= {-1, 1}:
-            raise RefreduceError("bad-learner", f"{name} must answer +1 or -1, as it was taught")
-        return answers
 
-    def _chances(self, model: Any, rows: Rows) -> list[float]:
-        name, answers = self._ask(model, "predict_proba", rows)
-        if hasattr(answers[0], "__len__"):
-            classes = list(getattr(model, "classes_", [-1, 1]))
-            column = classes.index(1) if 1 in classes else 1
-            answers = [pair[column] for pair in check_rows(name, answers, 2)]
-        chances = check_numbers(name, answers)
-        if not -1e-6 <= min(chances) <= max(chances) <= 1 + 1e-6:
-            raise RefreduceError("bad-learner", f"{name} must answer with numbers from 0 to 1")
-        return chances
+def _check_square(table: Any) -> None:
+    height, width = height_of(table), width_of(table)
+    if height != width:
+        message = f"X has {height} rows and {width} columns, but a precomputed kernel"
+        raise RefreduceError("length-mismatch", f"{message} needs one column per training row")
 
-    def _ask(self, model: Any, method: str, rows: Rows) -> tuple[str, list[Any]]:
-        name = f"{type(model).__name__}.{method}(X)"
-        answers = check_list(name, getattr(model, method)(_own_copy(rows, self.arrays)))
-        check_length(name, answers, len(rows), "row of X")
-        return name, [a[0] if isinstance(a, list) and len(a) == 1 else a for a in answers]
+
+def _is_plain(example: Any) -> bool:
+    """Whether the table holds plain floats already."""
+    if isinstance(example, list):
+        return all(type(cell) is float for cell in example[0])
+    return bool(not hasattr(example, "iloc") and example.dtype == float)
+
+
+def _has_one_class(fitted: Any) -> bool:
+    classes = getattr(fitted, "classes_", None)
+    return classes is not None and list(classes) == [1]
 
 
 def _unfitted_copy(instance: Any) -> Any:
@@ -92,16 +149,3 @@ def _unfitted_copy(instance: Any) -> Any:
     if hasattr(instance, "__sklearn_clone__") and not isinstance(instance, Estimator):
         return instance.__sklearn_clone__()
     return deepcopy(instance)
-
-
-def _own_copy(rows: Sequence[Sequence[Any]], arrays: bool) -> Any:
-    """A copy, so that a learner that changes its input cannot harm the next one."""
-    if arrays and "numpy" in sys.modules:
-        return sys.modules["numpy"].array(rows)
-    return [list(row) for row in rows]
-
-
-def _logit(chance: float) -> float:
-    if 0 < chance < 1:
-        return math.log(chance / (1 - chance))
-    return math.inf if chance >= 1 else -math.inf

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 from ..learners.examples import Differences
 from ..spec.errors import RefreduceError
@@ -13,6 +13,7 @@ from ..spec.queries import mean_over_queries, training_pairs
 from .banks import LinearBank
 from .base import answer_like
 from .choice import Reduction, is_ours, learner_instance
+from .scikit_learn import ArrayForScikitLearn
 
 TOTAL_LOSS_WEIGHT = 30
 
@@ -27,6 +28,13 @@ class Ranker(Reduction):
     >>> ranker.rank([[5], [7], [6]])
     [1, 2, 0]
     """
+
+    _default_requests: ClassVar[dict[str, dict[str, Any]]] = {
+        "fit": {"qid": True},
+        "score": {"qid": True, "sample_weight": None},  # a pipeline always passes sample_weight
+    }
+    _fitted_by_query = False
+    coef_ = ArrayForScikitLearn()
 
     def __init__(
         self,
@@ -53,6 +61,7 @@ class Ranker(Reduction):
         learner._report([converged])
         learner._adopt(LinearBank([model]), converged, len(rows[0]))
         self._adopt(learner, len(pairs), seed, limit)
+        self._fitted_by_query = qid is not None
         self._note_features(X, len(rows[0]))
         return self
 
@@ -64,8 +73,14 @@ class Ranker(Reduction):
         """The 0-based positions of one query's items, best first."""
         return answer_like(X, order(self._scores(X), ties=ties, seed=self.random_state))
 
-    def score(self, X: Any, y: Any, qid: Any = None) -> float | None:
-        """NDCG at its defaults, averaged over the queries."""
+    def score(self, X: Any, y: Any, qid: Any = None, *, sample_weight: None = None) -> float | None:
+        """NDCG at its defaults, averaged over the queries. It needs `qid` if `fit` had it."""
+        if sample_weight is not None:
+            raise RefreduceError("bad-value", "sample_weight is given, but NDCG weighs no rows")
+        if qid is None and self._fitted_by_query:
+            message = "fit was given qid, so score needs it too, or all rows would be one query"
+            advice = "In scikit-learn, set_config(enable_metadata_routing=True) passes it on"
+            raise RefreduceError("bad-value", f"{message}. {advice}")
         return mean_over_queries("ndcg", y, self._scores(X), qid)
 
     def explain(self, X: Any) -> Any:

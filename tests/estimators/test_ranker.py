@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from refreduce import SVC, LogisticRegression, Ranker
+from refreduce import SVC, LogisticRegression, Ranker, RefreduceError
 from refreduce.spec.queries import training_pairs
 
 
@@ -59,3 +59,11 @@ def test_the_differences_are_not_held_in_memory(learner):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < ranker.n_pairs_ * 120 * 32 / 4
+
+
+def test_a_ranker_that_was_fitted_by_query_is_scored_by_query():
+    X, y, qid = queries(4, 10)
+    ranker = Ranker().fit(X, y, qid)
+    with pytest.raises(RefreduceError, match="fit was given qid, so score needs it too"):
+        ranker.score(X, y)
+    assert ranker.fit(X[::4], y[::4]).score(X[::4], y[::4]) == 1

@@ -1,0 +1,87 @@
+"""Notice an outside learner whose margins or probabilities favour the wrong side.
+
+Its `predict` may use any threshold, so signs prove little. What is compared is order: do the rows
+that it predicts as +1, and those that it was taught as +1, get the smaller values?
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from ..learners.linear import Rows
+from ..spec.errors import RefreduceError
+from .outside_model import OutsideModel
+
+ROWS_PER_SIDE = 16  # bounds the cost; a learner that guesses is never backwards on 32 rows
+NEARLY_ALL = 0.9  # of the pairs of rows: a vote and a mean margin, say, differ on a few
+# Probabilities that are fitted to margins by cross-validation, as in SVC(probability=True), can
+# come out backwards by chance. They are then close to even, unless the rows are very few.
+FEW_ROWS = 20
+CLEAR_MARGIN = 0.5  # 2p - 1, for a probability of 3 in 4
+
+
+def check_orientation(model: OutsideModel, rows: Rows, signs: Sequence[int]) -> None:
+    """Refuse a model whose outputs run against its own predictions, on a sample of its rows."""
+    positions = _sample(signs, 1) + _sample(signs, -1)
+    sample, taught = [rows[p] for p in positions], [signs[p] for p in positions]
+    majority = 1 if sum(signs) > 0 else -1 if sum(signs) < 0 else 0
+    rounds = math.ceil(2 * ROWS_PER_SIDE / len(sample))  # a few rows must show it again and again
+    for _ in range(rounds):
+        output = _wrong_output(model, sample, taught, majority)
+        if output is None:
+            return
+    name = type(model.fitted).__name__
+    message = f"{name}.{output} contradicts {name}.predict: it favours the side that is not chosen"
+    if output == "decision_function":
+        advice = "A margin must be positive for the label +1: use a subclass that negates it"
+    else:
+        advice = "The second column must be that of the label +1, unless classes_ says otherwise"
+    raise RefreduceError("bad-learner", f"{message}. {advice}")
+
+
+def _wrong_output(
+    model: OutsideModel, sample: Rows, taught: Sequence[int], majority: int
+) -> str | None:
+    """The name of the method that is backwards, if one is."""
+    margins = model.margins(sample)
+    decides = hasattr(model.fitted, "decision_function")
+    if _is_backwards(model, sample, margins, taught, majority):
+        return "decision_function" if decides else "predict_proba"
+    if decides and hasattr(model.fitted, "predict_proba") and len(sample) >= FEW_ROWS:
+        leads = [2 * chance - 1 for chance in model.chances(sample)]
+        clear = sum(map(abs, leads)) > CLEAR_MARGIN * len(leads)
+        mirrored = all(lead * margin <= 0 for lead, margin in zip(leads, margins))
+        if clear and mirrored and _is_backwards(model, sample, leads, taught, majority):
+            return "predict_proba"
+    return None
+
+
+def _is_backwards(
+    model: OutsideModel, sample: Rows, values: Sequence[float], taught: Sequence[int], majority: int
+) -> bool:
+    if _share_backwards(values, taught) <= 0.5:
+        return False
+    try:
+        predicted = model.predictions(sample)
+    except Exception:  # a learner with margins need not have a predict that works
+        return False
+    if len(set(predicted)) == 2:
+        return _share_backwards(values, predicted) >= NEARLY_ALL
+    # One side gives no order. But no threshold is to blame if every value is on the rarer side.
+    return predicted[0] == majority and all(value * majority < 0 for value in values)
+
+
+def _share_backwards(values: Sequence[float], signs: Sequence[float]) -> float:
+    """Of the pairs of a +1 row and a -1 row, the share in which the +1 row has less."""
+    plus = [value for value, sign in zip(values, signs) if sign > 0]
+    minus = [value for value, sign in zip(values, signs) if sign < 0]
+    differing = [p < m for p in plus for m in minus if p != m]
+    return sum(differing) / len(differing) if differing else 0.0
+
+
+def _sample(signs: Sequence[int], side: int) -> list[int]:
+    """Evenly spaced positions of one side's rows."""
+    positions = [p for p, sign in enumerate(signs) if sign == side]
+    count = min(len(positions), ROWS_PER_SIDE)
+    return [positions[i * len(positions) // count] for i in range(count)]
