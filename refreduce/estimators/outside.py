@@ -65,28 +65,29 @@ class OutsideLearner:
     def _fit_in_either_form(self, rows: Any, signs: Sequence[int]) -> OutsideModel:
         """A learner that fails on a table of numbers, say by indexing it, gets plain floats."""
         try:
-            return self._fit_on_either_labels(rows, signs, floats=False)
+            return self._fit_on_either_labels(rows, signs)
         except Exception:
             if rows[0].given.numeric and not _is_plain(self.example):
                 with suppress(Exception):  # the error to show is the one on the user's own rows
-                    return self._fit_on_either_labels(rows, signs, floats=True)
+                    return self._trial(rows, signs, Manner(floats=True))
             raise
 
-    def _fit_on_either_labels(self, rows: Rows, signs: Sequence[int], floats: bool) -> OutsideModel:
+    def _fit_on_either_labels(self, rows: Rows, signs: Sequence[int]) -> OutsideModel:
         """A learner that rejects +1 and -1 is taught 1 and 0."""
         try:
-            return self._trial(rows, signs, Manner(-1, floats))
+            return self._trial(rows, signs, Manner())
         except RefreduceError:
             raise
-        except Exception as rejection:
-            if not re.search(_REJECTS_SIGNS, str(rejection), re.IGNORECASE):
+        except Exception as error:
+            if not re.search(_REJECTS_SIGNS, str(error), re.IGNORECASE):
                 raise
-            try:
-                return self._trial(rows, signs, Manner(0, floats))
-            except Exception as error:
-                if not re.search(_ASKS_FOR_SIGNS, str(error)):
-                    raise
-            raise  # it wants +1 and -1 after all, so its first error was about something else
+            first_error = error
+        try:
+            return self._trial(rows, signs, Manner(negative=0))
+        except Exception as error:
+            if not re.search(_ASKS_FOR_SIGNS, str(error)):
+                raise
+        raise first_error  # it wants +1 and -1 after all, so this was about something else
 
     def _trial(self, rows: Rows, signs: Sequence[int], manner: Manner) -> OutsideModel:
         """Teach it and ask it, since the manner may trouble it only when it answers."""
@@ -98,7 +99,10 @@ class OutsideLearner:
 
     def _taught(self, rows: Any, signs: Sequence[int], manner: Manner) -> OutsideModel:
         columns = [row.position for row in rows] if self.kernel else None
-        model = OutsideModel(_unfitted_copy(self.instance), manner, self.example, columns)
+        # An estimator checks its own input. A plain learner may answer anything to a NaN.
+        trusting = rows[0].given.numeric and not hasattr(self.instance, "get_params")
+        learner = _unfitted_copy(self.instance)
+        model = OutsideModel(learner, manner, self.example, columns, trusting or manner.floats)
         labels = [1 if sign > 0 else manner.negative for sign in signs]
         options = {}
         if self.weight_keyword:

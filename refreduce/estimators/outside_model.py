@@ -18,8 +18,8 @@ OUTPUTS = ("decision_function", "predict_proba", "predict")
 class Manner(NamedTuple):
     """How a learner has to be taught."""
 
-    negative: int  # the label of the -1 side: -1 or 0
-    floats: bool  # whether it needs plain floats, and not the table as it came
+    negative: int = -1  # the label of the -1 side: -1 or 0
+    floats: bool = False  # whether it needs plain floats, and not the table as it came
 
 
 class OutsideModel(NamedTuple):
@@ -27,6 +27,7 @@ class OutsideModel(NamedTuple):
     manner: Manner
     example: Any  # a row of the training table
     columns: Sequence[int] | None  # of a precomputed kernel: those of its own training rows
+    numbers_only: bool  # whether cells that are not finite numbers are kept from it
 
     def margins(self, rows: Rows) -> list[float]:
         """Its decision values, or else 2p - 1, or else its predictions."""
@@ -64,11 +65,14 @@ class OutsideModel(NamedTuple):
 
     def table_of(self, rows: Any) -> Any:
         """Its own copy of the rows, in the form that it takes."""
+        given = rows[0].given if isinstance(rows[0], GivenRow) else None
+        if given and self.numbers_only and not given.numeric:
+            check_rows("X", given.table)
         if self.manner.floats:
             table = take([list(row) for row in rows], range(len(rows)), self.columns)
             return table if isinstance(self.example, list) else sys.modules["numpy"].array(table)
-        if isinstance(rows[0], GivenRow):
-            return take(rows[0].given.table, [row.position for row in rows], self.columns)
+        if given:
+            return take(given.table, [row.position for row in rows], self.columns)
         return take(in_form_of(self.example, list(rows)), range(len(rows)), self.columns)
 
     def _ask(self, method: str, rows: Rows) -> tuple[str, list[Any]]:

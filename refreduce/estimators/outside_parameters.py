@@ -110,6 +110,8 @@ def _parameters(learner: Any) -> Iterator[tuple[str, Any]]:
     for path, value in _own_parameters(learner).items():
         if path.rpartition("__")[2] not in GRIDS:
             yield path, value
+            if hasattr(value, "get_params") and not hasattr(learner, "get_params"):
+                yield from _parameters(value)
             continue
         for grid in value if isinstance(value, list) else [value]:
             for name, choices in grid.items():

@@ -91,7 +91,9 @@ class ArrayForScikitLearn:
         self.name = name
 
     def __get__(self, instance: Any, owner: type) -> Any:
-        if instance is None or self.name not in vars(instance):
+        if instance is None:
+            return self
+        if self.name not in vars(instance):
             raise AttributeError(f"only a fitted {owner.__name__} has {self.name}")
         return for_caller(vars(instance)[self.name])
 

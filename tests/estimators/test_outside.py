@@ -240,6 +240,11 @@ def test_the_shape_of_its_rows_is_checked(rows, code):
     assert f"[{code}]" in refusal(Remembers, rows, [0, 1])
 
 
+def test_a_plain_learner_that_knows_only_numbers_is_not_asked_about_a_nan():
+    with pytest.raises(RefreduceError, match=r"X\[1\]\[0\] is NaN"):
+        OneVsRestClassifier(Nearest).fit(X, Y).predict([[1, 2], [math.nan, 2]])
+
+
 def test_rows_of_another_width_are_refused():
     with pytest.raises(RefreduceError, match="expecting 2 features"):
         OneVsRestClassifier(Remembers).fit(X, Y).predict([[1, 2, 3]])

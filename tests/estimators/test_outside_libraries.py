@@ -105,6 +105,8 @@ def test_a_learner_for_arrays_and_signs_works_on_a_data_frame(learner, columns):
     model = OneVsRestClassifier(learner(), "ovo").fit(table, Y)
     expected = neighbors.NearestCentroid().fit(X, Y).predict(X).tolist()
     assert model.predict(table).tolist() == model.predict(X.tolist()) == expected
+    with pytest.raises(RefreduceError, match="is NaN"):
+        model.predict(table.where(table > 1))
 
 
 @pytest.mark.parametrize(
@@ -229,6 +231,12 @@ def test_integer_categories_stay_categories(make):
     assert model.predict([[40, 0.5], [20, 0.5]]) == [1, 2]
     assert model.predict(table[["x", "kind"]][:3]).tolist() == [0, 1, 2]
     assert model.explain(table.iloc[4]).result == 1
+
+
+def test_xgboost_is_not_given_numbers_for_categories_that_it_refuses():
+    table = pd.DataFrame({"kind": pd.Categorical(Y)})
+    with pytest.raises(ValueError, match="enable_categorical"):
+        OneVsRestClassifier(xgboost(enable_categorical=False)).fit(table, Y)
 
 
 def test_a_pipeline_picks_columns_by_name_on_other_cores():
