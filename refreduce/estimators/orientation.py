@@ -28,7 +28,10 @@ def check_orientation(model: OutsideModel, rows: Rows, signs: Sequence[int]) -> 
     majority = 1 if sum(signs) > 0 else -1 if sum(signs) < 0 else 0
     rounds = math.ceil(2 * ROWS_PER_SIDE / len(sample))  # a few rows must show it again and again
     for _ in range(rounds):
-        output = _wrong_output(model, sample, taught, majority)
+        try:
+            output = _wrong_output(model, sample, taught, majority)
+        except Exception:  # a method that does not work is no evidence, and may never be needed
+            return
         if output is None:
             return
     name = type(model.fitted).__name__
@@ -62,10 +65,7 @@ def _is_backwards(
 ) -> bool:
     if _share_backwards(values, taught) <= 0.5:
         return False
-    try:
-        predicted = model.predictions(sample)
-    except Exception:  # a learner with margins need not have a predict that works
-        return False
+    predicted = model.predictions(sample)
     if len(set(predicted)) == 2:
         return _share_backwards(values, predicted) >= NEARLY_ALL
     # One side gives no order. But no threshold is to blame if every value is on the rarer side.

@@ -160,6 +160,16 @@ def test_another_threshold_is_no_contradiction(threshold):
     assert OneVsRestClassifier(Shifted).fit(X, Y).predict(X) == Y
 
 
+def test_a_method_that_is_never_needed_need_not_work():
+    class Unfinished(Nearest):
+        def predict(self, X):
+            raise NotImplementedError
+
+        predict_proba = predict
+
+    assert OneVsRestClassifier(Unfinished).fit(X * 5, Y * 5).predict(X) == Y
+
+
 def test_guesses_on_two_rows_are_no_contradiction():
     rng = random.Random(0)
 

@@ -190,7 +190,9 @@ def with_other_thresholds():
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
-@pytest.mark.parametrize("learner", with_other_thresholds(), ids=lambda one: type(one).__name__)
+@pytest.mark.parametrize(
+    "learner", list(with_other_thresholds()), ids=lambda one: type(one).__name__
+)
 @pytest.mark.parametrize("n_rows", [6, 60])
 def test_no_contradiction_is_found_on_noise(learner, n_rows):
     for seed in range(3):
