@@ -45,4 +45,4 @@ def run(args: argparse.Namespace) -> int:
             update(done, len(parts))
             surveys.append(survey(part))
     print(pretty_json(list(map(as_record, surveys))) if args.json else as_markdown(surveys))
-    return int(any(one.report.problems for one in surveys))
+    return int(any(one.problems for one in surveys))

@@ -1,6 +1,8 @@
-"""The oracle finds the peers' known faults through the adapters, and no fault in a convention."""
+"""The rules that tell a fault from a convention, on made-up peers; and the command."""
 
+import ast
 import json
+import math
 from importlib import import_module
 from pathlib import Path
 
@@ -14,9 +16,6 @@ from refreduce.conformance.peers.table import as_markdown, as_record
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # peers warn of edge cases
 
-X, Y = [[0], [10], [20]], [0, 1, 2]
-INF = float("inf")
-
 
 def load(name):
     if not peers.is_installed(name.split("-")[0]):
@@ -24,125 +23,14 @@ def load(name):
     return peers.load(name)[0]
 
 
-def failed(found):
-    return {trial.case.id: trial for trial in found.report.failures}
-
-
-# Each probe shows a fault with no adapter and no oracle, so that a mended peer is no false alarm.
-
-
-def sklearn_shares_a_codeword():
-    from sklearn.multiclass import OutputCodeClassifier
-    from sklearn.tree import DecisionTreeClassifier
-
-    model = OutputCodeClassifier(DecisionTreeClassifier(), random_state=13)
-    return list(model.fit(X, Y).predict(X)) != Y
-
-
-def sklearn_with(reduction, method, outputs):
-    """A fitted reduction whose three learners give these outputs for their positive side."""
-    import numpy as np
-    from sklearn import linear_model, multiclass, naive_bayes
-
-    margins = method == "decision_function"
-    learner = linear_model.Perceptron() if margins else naive_bayes.MultinomialNB()
-    model = getattr(multiclass, reduction)(learner).fit(X, Y)
-    for each, value in zip(model.estimators_, outputs):
-        output = np.array([value] if margins else [[1 - value, value]])
-        setattr(each, method, lambda _, output=output: output)
-        each.predict = lambda _, value=value: np.array([int(value > (0 if margins else 0.5))])
-    return model
-
-
-def sklearn_leaves_probabilities_uncentred():
-    return (
-        sklearn_with("OneVsOneClassifier", "predict_proba", [0.01, 0.51, 0.49]).predict([[0]]) != 0
-    )
-
-
-def sklearn_lets_nan_win():
-    return sklearn_with("OneVsOneClassifier", "decision_function", [1, INF, 1]).predict([[0]]) != 2
-
-
-def sklearn_probabilities_vanish():
-    model = sklearn_with("OneVsRestClassifier", "predict_proba", [0.0] * 3)
-    return model.predict_proba([[0]]).sum() == 0
-
-
-def sklearn_ndcg_passes_one():
-    grades = [[3, 2, 0, 3, 3, 2, 3]]
-    return import_module("sklearn.metrics").ndcg_score(grades, grades) > 1
-
-
-def svc_contradicts_its_scores():
-    model = import_module("sklearn.svm").SVC(kernel="linear").fit([[-1], [1], [3]], Y)
-    return model.predict([[0]]) != model.decision_function([[0]]).argmax()
-
-
-def tuiml(*options):
-    return import_module("tuiml.algorithms.ensemble").OneVsRestClassifier(*options).fit(X, Y)
-
-
-def tuiml_shifts_columns():
-    return list(tuiml("SVC", "ecoc", 1).predict(X)) != Y
-
-
-def tuiml_loses_parameters():
-    return tuiml(import_module("tuiml.algorithms.svm").SVC(C=123)).estimators_[0].C != 123
-
-
-def tuiml_reads_the_wrong_side():
-    return list(tuiml("SVC", "ova").predict(X)) != Y
-
-
-def tuiml_probabilities_vanish():
-    model = tuiml()
-    for each in model.estimators_:
-        each.predict_proba = lambda _: import_module("numpy").array([[1.0, 0.0]])
-    return model.predict_proba([[0]]).sum() == 0
-
-
-@pytest.mark.parametrize(
-    ("probe", "name", "case", "named"),
-    [
-        (sklearn_shares_a_codeword, "sklearn-ecoc", "codes/own-code", "share a codeword"),
-        (sklearn_shares_a_codeword, "sklearn-ecoc", "fit/perfect-learner", "predictions [0, 0, 2]"),
-        (
-            sklearn_leaves_probabilities_uncentred,
-            "sklearn-ovo",
-            "fit/probabilities-are-centred",
-            "predictions [2]",
-        ),
-        (sklearn_lets_nan_win, "sklearn-ovo", "pairs/infinite-margin", "winner 0"),
-        (
-            sklearn_probabilities_vanish,
-            "sklearn-ova",
-            "proba/all-zero-of-three",
-            "probabilities [0, 0",
-        ),
-        (sklearn_ndcg_passes_one, "sklearn-ndcg", "measure/ideal-is-exactly-one", "above 1"),
-        (svc_contradicts_its_scores, "libsvm-ovo", "fit/scores-agree-at-zero", "contradicts"),
-        (tuiml_shifts_columns, "tuiml-ecoc", "every/own-code/3", "predictions [1, 0, 0]"),
-        (tuiml_loses_parameters, "tuiml-ovo", "fit/pair-keeps-parameters", "predictions [1]"),
-        (tuiml_reads_the_wrong_side, "tuiml-ova", "fit/one-vs-all-polarity", "predictions [0]"),
-        (tuiml_probabilities_vanish, "tuiml-ova", "proba/all-zero", "probabilities [0, 0"),
-    ],
-)
-def test_a_fault_is_found_if_and_only_if_the_peer_has_it(probe, name, case, named):
-    found = survey(load(name), in_process=True, only=[case])
-    assert [trial.case.id for trial in found.report.checked] == [case]
-    assert (found.verdict == "at fault") == bool(probe())
-    assert named in str(found.report) or not probe()
-
-
-def test_hash_order_is_found_by_a_second_process():
-    part = load("river-ovo")
-    model = import_module("river.multiclass").OneVsOneClassifier(None)
-    if not isinstance(getattr(model, "classes", None), set):
-        pytest.skip("river no longer keeps its classes in a set")
-    found = survey(part, only=["fit/hash-order", "repeat/fit/hash-order"])
-    assert list(failed(found)) == ["repeat/fit/hash-order"]
-    assert "-- refreduce peers --serve river-ovo" in str(found.report)
+def test_no_adapter_uses_a_private_name():
+    for path in Path(peers.__file__).parent.glob("*_parts.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        names = [node.attr for node in nodes if isinstance(node, ast.Attribute)]
+        names += [node.name for node in nodes if isinstance(node, ast.alias)]
+        names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+        words = [word for name in names for word in name.split(".")]
+        assert [word for word in words if word[:1] == "_" and word[-2:] != "__"] == [], path
 
 
 def test_an_unstable_sort_is_named_but_is_no_fault():
@@ -156,41 +44,12 @@ def test_an_unstable_sort_is_named_but_is_no_fault():
 
 
 @pytest.mark.parametrize(
-    ("name", "only", "verdict"),
-    [
-        ("sklearn-ova", ["ova", "ties", "fit"], "conforms"),
-        ("sklearn-ovo", ["pairs/zero*", "pairs/confidence-sign"], "another convention"),
-        ("sklearn-ecoc", ["ecoc"], "another convention"),
-        ("sklearn-learners", [], "conforms"),
-        ("sklearn-precision", ["measure", "large"], "another convention"),
-        ("libsvm-ovo", ["pairs", "every/learner"], "conforms"),
-        ("libsvm-break-ties", ["pairs/zero*", "pairs/confidence-sign"], "another convention"),
-        ("libsvm-learners", [], "conforms"),
-        ("river-ova", ["ova", "ties", "proba", "fit"], "conforms"),
-        ("river-ovo", ["pairs", "fit", "every/given-learner"], "another convention"),
-        ("river-ecoc", ["ecoc", "every/own-code"], "another convention"),
-        ("tuiml-ova", ["ova", "ties", "fit_given"], "conforms"),
-        ("tuiml-ovo", ["pairs", "fit_given"], "another convention"),
-        ("tuiml-ecoc", ["ecoc"], "another convention"),
-        ("scipy-ordinal", ["order", "large"], "another convention"),
-        ("scipy-ranks", ["order", "large"], "conforms"),
-        ("scipy-tau", ["kendall", "large"], "conforms"),
-        ("numpy-stable", ["order", "large"], "conforms"),
-        ("pytrec_eval", ["measure", "large"], "another convention"),
-    ],
-)
-def test_conventions_and_rounding_are_not_faults(name, only, verdict):
-    found = survey(load(name), in_process=True, only=only)
-    assert found.verdict == verdict, found.report
-
-
-@pytest.mark.parametrize(
     ("name", "op", "claim"),
     [
         ("sklearn-ovo", "decide_all_pairs", {"tie_break": ["lowest"]}),
         ("sklearn-ecoc", "decide_ecoc", {"decoding": ["hamming"]}),
-        ("libsvm-break-ties", "decide_all_pairs", {"zero": ["second"]}),
-        ("tuiml-ecoc", "decide_ecoc", {"outputs": ["margin"]}),
+        ("libsvm-ovo", "decide_all_pairs", {"zero": ["first"]}),
+        ("tuiml-ovo", "decide_all_pairs", {"zero": ["second"]}),
         ("scipy-ordinal", "permutation", {"ties": ["earlier"]}),
     ],
 )
@@ -224,6 +83,80 @@ def test_a_tie_rule_excuses_only_a_choice_among_the_tied(change, own_ties, verdi
     assert survey(pairs_part(change, own_ties), in_process=True, only=["pairs"]).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("own_ties", "later_choice", "verdict"),
+    [(True, max, "another convention"), (False, max, "at fault"), (True, sum, "at fault")],
+)
+def test_a_second_answer_need_only_be_right(own_ties, later_choice, verdict):
+    choices = iter([min, later_choice])
+    part = pairs_part(lambda tied: next(choices)(tied), own_ties)
+    found = survey(part, in_process=True, only=["pairs/cycle", "repeat/pairs/cycle"])
+    assert found.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("case", "verdict"),
+    [
+        ("pairs/infinite-margin", "another convention"),
+        ("pairs/confidence-of-tiny-margins", "another convention"),
+        ("pairs/confidence-sign", "at fault"),
+    ],
+)
+def test_only_margins_out_of_range_excuse_a_wrong_winner(case, verdict):
+    operations = {"decide_all_pairs": lambda **_: {"winner": 0}}
+    part = peers.part("made-up", "a rule", operations, tie_break=["confidence"])
+    assert survey(part, in_process=True, only=[case]).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("random_code", "predictions", "verdict"),
+    [
+        (True, [0, 0, 2], "another convention"),
+        (True, [0, 2, 2], "at fault"),
+        (False, [0, 0, 2], "at fault"),
+    ],
+)
+def test_a_random_code_excuses_only_a_class_with_the_same_codeword(
+    random_code, predictions, verdict
+):
+    operations = {
+        "code_matrix": lambda **_: {"code": [[1], [1], [-1]]},
+        "fit_given": lambda **_: {"predictions": predictions},
+    }
+    part = peers.part("made-up", "a code", operations, random_code=random_code, design=["own"])
+    found = survey(part, in_process=True, only=["codes/own-code", "fit/perfect-learner"])
+    assert found.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("error", "verdict", "note"),
+    [
+        (ValueError("No ties. See the docs."), "conforms", 'what it refuses with "No ties"'),
+        (TypeError("a new signature"), "not checked", "TypeError: a new signature"),
+    ],
+)
+def test_a_refusal_or_a_crash_is_no_wrong_answer(error, verdict, note, monkeypatch):
+    def untied(tied):
+        if len(tied) > 1:
+            raise error
+        return tied[0]
+
+    found = survey(pairs_part(untied, own_ties=False), in_process=True, only=["pairs"])
+    monkeypatch.setattr("refreduce.conformance.peers.table.version", lambda _: "made-up 1")
+    assert found.verdict == verdict
+    assert note in as_markdown([found])
+    assert "FAIL" not in as_markdown([found])
+
+
+@pytest.mark.parametrize(
+    ("value", "verdict"),
+    [(math.nextafter(1, 2), "conforms"), (math.nextafter(1, 0), "conforms"), (1.001, "at fault")],
+)
+def test_the_last_bit_of_a_perfect_ndcg_is_rounding(value, verdict):
+    part = peers.part("made-up", "NDCG", {"ndcg": lambda **_: {"value": value}})
+    assert survey(part, in_process=True, only=["measure/ideal-is-exactly-one"]).verdict == verdict
+
+
 @pytest.mark.parametrize(("factor", "verdict"), [(1 - 1e-15, "conforms"), (0.99, "at fault")])
 def test_rounding_excuses_only_the_last_digits(factor, verdict, monkeypatch):
     def tau(**args):
@@ -237,7 +170,7 @@ def test_rounding_excuses_only_the_last_digits(factor, verdict, monkeypatch):
     assert ("FAIL kendall/tau-b" in as_markdown([found])) == (verdict == "at fault")
 
 
-def test_trec_eval_takes_tied_documents_by_falling_id():
+def test_pytrec_eval_takes_tied_documents_by_falling_id():
     request = arguments("ndcg", relevance=[1, 0, 0], scores=[0, 0, 0])
     assert load("pytrec_eval").port.answer("ndcg", request) == {"result": {"value": 0.5}}
 
@@ -257,10 +190,3 @@ def test_the_command_refuses_what_it_cannot_check(capsys, monkeypatch):
     monkeypatch.setattr(peers, "is_installed", lambda _: False)
     assert main(["peers"]) == 2
     assert "no peer is installed" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("peer", peers.PEERS)
-def test_the_page_has_every_part(peer):
-    load(peer)
-    page = (Path(__file__).parents[2] / "docs" / "peers.md").read_text(encoding="utf-8")
-    assert [part.name for part in peers.load(peer) if f"| `{part.name}` |" not in page] == []

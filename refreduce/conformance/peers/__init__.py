@@ -1,33 +1,42 @@
-"""Other libraries as ports. An adapter calls its library's own code, and translates only notation.
+"""Other libraries as ports. An adapter calls its library as the docs say, by public names alone.
 
 Each adapter imports its library and lists `PARTS`. This module needs none of them.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from importlib import import_module
+from functools import partial
+from importlib import import_module, metadata
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from ...spec.errors import RefreduceError
 from ...spec.inputs import check_option
 from ..operations import OPERATIONS
-from ..port import Port
+from ..port import Port, Skip
 
-PEERS = {  # and the library that each one imports
-    **dict.fromkeys(["sklearn", "libsvm"], "sklearn"),
-    **{name: name for name in ("river", "tuiml", "scipy", "numpy", "pytrec_eval")},
+PEERS = {  # the module that each one imports, and the package that installs it
+    "sklearn": "scikit-learn",
+    "libsvm": "libsvm-official",
+    "river": "river",
+    "tuiml": "tuiml",
+    "scipy": "scipy",
+    "numpy": "numpy",
+    "pytrec_eval": "pytrec_eval-terrier",
 }
 
 
 class Part(NamedTuple):
-    """One feature of a peer. `own_ties` says that it promises none of SPEC.md's tie policies."""
+    """One feature of a peer, and the ways in which it is free to differ from SPEC.md."""
 
     port: Port
     name: str
     title: str
-    own_ties: bool
+    own_ties: bool  # its docs promise no tie rule
+    random_code: bool  # its docs promise a random code, and not that the codewords differ
+    by_arrival: bool  # it orders classes by first sight, so its adapter sorts the rows by class
 
 
 def part(
@@ -35,6 +44,8 @@ def part(
     title: str,
     operations: Mapping[str, Callable[..., Any]],
     own_ties: bool = False,
+    random_code: bool = False,
+    by_arrival: bool = False,
     **taken: Sequence[Any],
 ) -> Part:
     """Declare the values that a part takes of each argument, in every operation that has it."""
@@ -42,17 +53,22 @@ def part(
         op: {key: taken[key] for key in OPERATIONS[op].arguments if key in taken}
         for op in operations
     }
-    return Part(Port(operations, name=name, options=options), name, title, own_ties)
+    answers = {op: partial(_answer_or_skip, answer) for op, answer in operations.items()}
+    port = Port(answers, name=name, options=options)
+    return Part(port, name, title, own_ties, random_code, by_arrival)
 
 
 def is_installed(peer: str) -> bool:
-    return find_spec(PEERS[peer]) is not None
+    return find_spec(peer) is not None
 
 
 def version(name: str) -> str:
-    """The library behind a part, and its version."""
-    library = PEERS[name.split("-")[0]]
-    return f"{library} {import_module(library).__version__}"
+    """The package behind a part, and its version."""
+    peer = name.split("-")[0]
+    try:
+        return f"{PEERS[peer]} {metadata.version(PEERS[peer])}"
+    except metadata.PackageNotFoundError:  # another package, or a source tree, has the module
+        return f"{peer} {getattr(import_module(peer), '__version__', 'of unknown version')}"
 
 
 def load(name: str) -> list[Part]:
@@ -64,3 +80,12 @@ def load(name: str) -> list[Part]:
         message = f"{peer} cannot be used: {error}; the extra 'peers' installs it"
         raise RefreduceError("bad-value", message) from None
     return list(parts.values()) if name == peer else [parts[check_option("the part", name, parts)]]
+
+
+def _answer_or_skip(answer: Callable[..., Any], /, **args: Any) -> Any:
+    """A library refuses input with a ValueError. That is no answer, so it is no wrong one."""
+    try:
+        return answer(**args)
+    except ValueError as error:
+        first_clause = re.split(r"[.:]\s|\.$|\n", str(error))[0]
+        raise Skip(f'what it refuses with "{first_clause}"') from None

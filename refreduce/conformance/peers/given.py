@@ -20,6 +20,8 @@ from ..port import Skip
 from ..training import TableLearner
 from ..wire import Message
 
+FIRST_QUERY = np.array([[0]])  # the row that a learner answers from its first table
+
 
 class Learner(TableLearner):
     """Taught 0 and 1. The tables belong to the class, since peers copy or rebuild a learner."""
@@ -60,23 +62,23 @@ class Reduction:
 
     def decide_one_vs_all(self, margins: Any, **_: Any) -> Message:
         Learner.tables = [_one_vs_all_table(self._as_values(margins))]
-        return {"winner": self.fitted(self.learner, len(margins)).predict([[0]])[0]}
+        return {"winner": self.fitted(self.learner, len(margins)).predict(FIRST_QUERY)[0]}
 
     def decide_all_pairs(self, margins: Any, **_: Any) -> Message:
         n = count_classes(margins)
         Learner.tables = [duel_table(n, margins)]
-        return {"winner": self.fitted(self.learner, n).predict([[0]])[0]}
+        return {"winner": self.fitted(self.learner, n).predict(FIRST_QUERY)[0]}
 
     def probabilities(self, n_classes: int, log_odds: Any, **_: Any) -> Message:
         if any(math.isfinite(z) and not sigmoid(z) for z in log_odds):
             raise Skip("log-odds that no probability can express")
         Learner.tables = [_one_vs_all_table(log_odds)]
-        return {"probabilities": self.fitted(LogOdds, n_classes).predict_proba([[0]])[0]}
+        return {"probabilities": self.fitted(LogOdds, n_classes).predict_proba(FIRST_QUERY)[0]}
 
     def fit_given(self, labels: Any, tables: Any, answers: str, seed: int, **_: Any) -> Message:
         Learner.tables = tables
-        model = self.fit(Margins if answers == "margin" else Probabilities, labels, seed % 2**32)
-        queries = [[q] for q in range(len(tables))]
+        model = self.fit(Margins if answers == "margin" else Probabilities, labels, seed)
+        queries = np.arange(len(tables))[:, None]
         return {"classes": model.classes_, "predictions": model.predict(queries)}
 
     def learners(self, code: Any, margins: Any) -> list[TableLearner]:
@@ -89,7 +91,8 @@ class Reduction:
         return learners
 
     def fit(self, kind: type[Learner], labels: Any, seed: int = 0) -> Any:
-        return self.build(kind, seed=seed).fit([[p] for p in range(len(labels))], list(labels))
+        model = self.build(kind, seed=seed % 2**32)  # NumPy's legacy generator takes 32 bits
+        return model.fit(np.arange(len(labels))[:, None], np.array(labels))
 
     def _as_values(self, margins: Any) -> Any:
         if self.learner is not Probabilities:

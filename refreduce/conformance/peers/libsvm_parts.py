@@ -1,74 +1,103 @@
-"""LIBSVM, as scikit-learn's `SVC` wraps it."""
+"""LIBSVM itself, through its own Python interface. scikit-learn's fork is in `sklearn_parts`."""
 
 from __future__ import annotations
 
-from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from sklearn.svm import SVC
+from libsvm.svmutil import svm_load_model, svm_predict, svm_train
 
-from ..port import Skip
+from ...learners.kernel import scale_gamma
 from ..wire import Message
 from . import part
 from .given import count_classes
-from .sklearn_parts import discrete
+
+_LINEAR, _RBF = 0, 2  # the values of its option -t
+
+# With no support vector, the margin of each pair is minus its rho.
+_MODEL_FILE = """svm_type c_svc
+kernel_type linear
+nr_class {n_classes}
+total_sv 0
+rho {rho}
+label {labels}
+nr_sv {counts}
+SV
+"""
 
 
-@cache
-def _blank(n_classes: int, tie_break: str) -> Any:
-    """A linear model. At the origin, its margins are its intercepts."""
-    model = SVC(kernel="linear", break_ties=tie_break == "confidence")
-    return model.fit(np.arange(n_classes)[:, None], range(n_classes))
-
-
-def _decide_all_pairs(margins: Any, tie_break: str, **_: Any) -> Message:
-    if tie_break == "confidence" and len(margins) == 1:
-        raise Skip("two classes, where `break_ties` has no effect")
-    model = _blank(count_classes(margins), tie_break)
-    model._intercept_ = np.array(margins)
-    return {"winner": model.predict([[0]])[0]}
+def _decide_all_pairs(margins: Any, **_: Any) -> Message:
+    n_classes = count_classes(margins)
+    text = _MODEL_FILE.format(
+        n_classes=n_classes,
+        rho=" ".join(str(-margin) for margin in margins),
+        labels=" ".join(map(str, range(n_classes))),
+        counts=" ".join("0" * n_classes),
+    )
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model")
+        path.write_text(text)
+        model = svm_load_model(str(path))
+    (winner,), _accuracy, _margins = svm_predict([], [[0]], model, "-q")
+    return {"winner": int(winner)}
 
 
 def _fit_predict(
-    rows: Any, labels: Any, queries: Any, learner: str, C: float, tol: float, **args: Any
+    rows: Any, labels: Any, queries: Any, learner: str, C: float, tol: float, **_: Any
 ) -> Message:
-    breaks = args["tie_break"] == "confidence"
-    model = SVC(C=C, kernel=learner[: -len("_svc")], tol=tol, break_ties=breaks)
-    model.fit(rows, discrete(labels))
-    result = {"classes": model.classes_, "predictions": model.predict(queries)}
-    scores = model.decision_function(queries)
-    if len(model.classes_) == 2:
-        return {**result, "margins": -scores[:, None]}
-    margins = model.set_params(decision_function_shape="ovo").decision_function(queries)
-    # Without `break_ties`, predict is documented to ignore the fraction that is added to the votes.
-    return {**result, "margins": margins, "scores": scores if breaks else np.rint(scores)}
+    """Its labels are whole numbers, and it orders them by first sight."""
+    classes = sorted(set(labels))
+    numbers = np.array([classes.index(label) for label in labels])
+    by_class = np.argsort(numbers, kind="stable")
+    kernel = _LINEAR if learner == "linear_svc" else _RBF
+    model = _train(np.array(rows)[by_class], numbers[by_class], kernel, C, tol, scale_gamma(rows))
+    winners, _accuracy, margins = svm_predict([], queries, model, "-q")
+    return {"predictions": [classes[int(winner)] for winner in winners], "margins": margins}
 
 
-def _train_linear(rows: Any, signs: Any, **options: Any) -> Message:
-    model = SVC(kernel="linear", **options).fit(rows, signs)
-    return {"weights": model.coef_[0], "intercept": model.intercept_[0]}
+def _train_linear(rows: Any, signs: Any, C: float, tol: float) -> Message:
+    model = _train(rows, signs, _LINEAR, C, tol)
+    return {"weights": _coefficients(model, len(rows)) @ rows, "intercept": _intercept(model)}
 
 
-def _train_kernel(rows: Any, signs: Any, gamma: Any, **options: Any) -> Message:
-    model = SVC(gamma=gamma or "scale", **options).fit(rows, signs)
-    coefficients = np.zeros(len(rows))
-    coefficients[model.support_] = model.dual_coef_[0]
-    return {"coefficients": coefficients, "intercept": model.intercept_[0]}
+def _train_kernel(rows: Any, signs: Any, C: float, gamma: Any, tol: float) -> Message:
+    model = _train(rows, signs, _RBF, C, tol, gamma or scale_gamma(rows))
+    return {"coefficients": _coefficients(model, len(rows)), "intercept": _intercept(model)}
 
 
-_VOTING: Any = {"decide_all_pairs": _decide_all_pairs, "fit_predict": _fit_predict}
-_TAKEN: Any = {"method": ["ovo"], "outputs": ["margin"], "learner": ["linear_svc", "rbf_svc"]}
-_TRAINING: Any = {"train_linear_svc": _train_linear, "train_kernel_svc": _train_kernel}
+def _train(rows: Any, labels: Any, kernel: int, C: float, tol: float, gamma: float = 1) -> Any:
+    return svm_train(labels, rows, f"-q -t {kernel} -c {C} -e {tol} -g {gamma}")
+
+
+def _coefficients(model: Any, n_rows: int) -> Any:
+    """One per training row. Of the labels +1 and -1, LIBSVM always makes +1 the positive side."""
+    coefficients = np.zeros(n_rows)
+    for number, (coefficient,) in zip(model.get_sv_indices(), model.get_sv_coef()):
+        coefficients[number - 1] = coefficient
+    return coefficients
+
+
+def _intercept(model: Any) -> float:
+    return float(-model.rho[0])
+
+
 PARTS = [
-    part("libsvm-ovo", "`SVC`", _VOTING, **_TAKEN, tie_break=["lowest"], zero=["second"]),
     part(
-        "libsvm-break-ties",
-        "`SVC(break_ties=True)`",
-        _VOTING,
-        **_TAKEN,
-        tie_break=["confidence"],
-        zero=["first"],
+        "libsvm-ovo",
+        "`svm_train`, `svm_predict`",
+        {"decide_all_pairs": _decide_all_pairs, "fit_predict": _fit_predict},
+        by_arrival=True,
+        method=["ovo"],
+        outputs=["margin"],
+        learner=["linear_svc", "rbf_svc"],
+        tie_break=["lowest"],
+        zero=["second"],
     ),
-    part("libsvm-learners", "`SVC` on two classes", _TRAINING),
+    part(
+        "libsvm-learners",
+        "`svm_train` on two classes",
+        {"train_linear_svc": _train_linear, "train_kernel_svc": _train_kernel},
+    ),
 ]

@@ -1,4 +1,4 @@
-"""trec_eval, as pytrec_eval wraps it. An item's document id is its position, padded with zeros."""
+"""pytrec_eval, with its own copy of trec_eval. An item's id is its position, padded with zeros."""
 
 from __future__ import annotations
 

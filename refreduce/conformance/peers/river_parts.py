@@ -6,21 +6,21 @@ import copy
 from functools import partial
 from typing import Any
 
-from river import multiclass
+from river import base, multiclass
 
 from ..wire import Message
 from . import part
 from .given import Margins, Probabilities, Reduction, as_code
 
 
-class _Online:
+class _Online(base.Classifier):  # type: ignore[misc]
     """A given learner in river's terms. A row that it sees again counts once."""
 
     def __init__(self, learner: Any) -> None:
         self.learner = learner
         self.seen: dict[int, int] = {}
 
-    def clone(self) -> _Online:
+    def clone(self, *_: Any, **__: Any) -> _Online:
         return copy.deepcopy(self)
 
     def learn_one(self, x: Any, y: bool) -> None:
@@ -43,8 +43,8 @@ class _Batch:
         self.model = reduction(_Online(kind()), **options)
 
     def fit(self, X: Any, y: Any) -> _Batch:
-        self.classes_ = sorted(set(y))
-        for label, row in 2 * sorted(zip(y, X)):
+        self.classes_ = sorted(set(y.tolist()))
+        for label, row in 2 * sorted(zip(y.tolist(), X.tolist())):
             self.model.learn_one(dict(enumerate(row)), label)
         return self
 
@@ -78,6 +78,7 @@ PARTS = [
         "river-ova",
         "`OneVsRestClassifier`",
         _OVA.operations("decide_one_vs_all", "probabilities", "fit_given"),
+        by_arrival=True,
         **_TAKEN,
         method=["ova"],
     ),
@@ -86,6 +87,7 @@ PARTS = [
         "`OneVsOneClassifier`",
         _OVO.operations("decide_all_pairs", "fit_given"),
         own_ties=True,
+        by_arrival=True,
         **_TAKEN,
         method=["ovo"],
         zero=["first"],
@@ -94,6 +96,7 @@ PARTS = [
         "river-ecoc",
         '`OutputCodeClassifier(coding_method="exact")`',
         {"decide_ecoc": _decide_ecoc, "code_matrix": _code_matrix, "fit_given": _ECOC.fit_given},
+        by_arrival=True,
         **_TAKEN,
         method=["ecoc"],
         design=["own"],

@@ -1,4 +1,4 @@
-"""scikit-learn's reductions, linear learners and ranking measures."""
+"""scikit-learn's reductions, learners and ranking measures. Its `SVC` is a fork of LIBSVM."""
 
 from __future__ import annotations
 
@@ -14,12 +14,6 @@ from ..port import Skip
 from ..wire import Message
 from . import part
 from .given import Margins, Reduction, as_code
-
-
-def discrete(labels: Any) -> Any:
-    if any(isinstance(label, float) and label % 1 for label in labels):
-        raise Skip("fractions as labels, which it refuses")
-    return labels
 
 
 def _as_estimator(kind: type) -> Any:
@@ -65,13 +59,29 @@ def _fit_predict(
     one = _logistic(C) if learner == "logistic" else svm.SVC(C=C, kernel="linear", tol=tol)
     pairs = args["method"] == "ovo"
     reduction = multiclass.OneVsOneClassifier if pairs else multiclass.OneVsRestClassifier
-    model = reduction(one).fit(rows, discrete(labels))
+    model = reduction(one).fit(rows, labels)
     result = {"classes": model.classes_, "predictions": model.predict(queries)}
     if len(model.classes_) > 2:
         margins = np.transpose([each.decision_function(queries) for each in model.estimators_])
         result.update(margins=-margins if pairs else margins)
         result.update(scores=model.decision_function(queries))
     return result
+
+
+def _fit_predict_svc(
+    rows: Any, labels: Any, queries: Any, learner: str, C: float, tol: float, **args: Any
+) -> Message:
+    breaks = args["tie_break"] == "confidence"
+    model = svm.SVC(C=C, kernel=learner[: -len("_svc")], tol=tol, break_ties=breaks)
+    model.fit(rows, labels)
+    result = {"classes": model.classes_, "predictions": model.predict(queries)}
+    scores = model.decision_function(queries)
+    if len(model.classes_) == 2:
+        return {**result, "margins": -scores[:, None]}
+    if breaks:  # only then do its docs promise that the prediction has the best score
+        result["scores"] = scores
+    margins = model.set_params(decision_function_shape="ovo").decision_function(queries)
+    return {**result, "margins": margins}
 
 
 def _train(learner: Any, rows: Any, signs: Any) -> Message:
@@ -83,24 +93,28 @@ def _train_perceptron(rows: Any, signs: Any, epochs: int, **_: Any) -> Message:
     return _train(linear_model.Perceptron(max_iter=epochs, tol=None, shuffle=False), rows, signs)
 
 
+def _train_linear_svc(rows: Any, signs: Any, **options: Any) -> Message:
+    return _train(svm.SVC(kernel="linear", **options), rows, signs)
+
+
+def _train_kernel_svc(rows: Any, signs: Any, gamma: Any, **options: Any) -> Message:
+    model = svm.SVC(gamma=gamma or "scale", **options).fit(rows, signs)
+    coefficients = np.zeros(len(rows))
+    coefficients[model.support_] = model.dual_coef_[0]
+    return {"coefficients": coefficients, "intercept": model.intercept_[0]}
+
+
 def _gain(measure: Any, relevance: Any, scores: Any, k: Any, **_: Any) -> Message:
-    if len(scores) < 2:
-        raise Skip("a list of one item, which it refuses")
-    return {"value": measure([relevance], [_finite(scores)], k=k)}
+    return {"value": measure([relevance], [scores], k=k)}
 
 
 def _average_precision(relevance: Any, scores: Any, **_: Any) -> Message:
-    return {"value": metrics.average_precision_score(np.sign(relevance), _finite(scores))}
-
-
-def _finite(scores: Any) -> Any:
-    if np.isinf(scores).any():
-        raise Skip("infinite scores, which it refuses")
-    return scores
+    return {"value": metrics.average_precision_score(np.sign(relevance), scores)}
 
 
 _OUTPUTS: Any = {"outputs": ["margin"], "answers": ["margin", "probability"]}
 _LEARNERS = ["logistic", "linear_svc"]
+_SVC: Any = {"method": ["ovo"], "outputs": ["margin"], "learner": ["linear_svc", "rbf_svc"]}
 PARTS = [
     part(
         "sklearn-ova",
@@ -130,18 +144,29 @@ PARTS = [
         "sklearn-ecoc",
         "`OutputCodeClassifier`",
         {"decide_ecoc": _decide_ecoc, "code_matrix": _code_matrix, "fit_given": _ECOC.fit_given},
+        random_code=True,
         **_OUTPUTS,
         method=["ecoc"],
         design=["own"],
         tie_break=["lowest"],
         decoding=["euclidean"],
     ),
+    part("sklearn-svc", "`SVC`", {"fit_predict": _fit_predict_svc}, **_SVC, tie_break=["lowest"]),
+    part(
+        "sklearn-break-ties",
+        "`SVC(break_ties=True)`",
+        {"fit_predict": _fit_predict_svc},
+        **_SVC,
+        tie_break=["confidence"],
+    ),
     part(
         "sklearn-learners",
-        "`Perceptron`, `LogisticRegression`",
+        "`Perceptron`, `LogisticRegression`, `SVC` on two classes",
         {
             "train_perceptron": _train_perceptron,
             "train_logistic": lambda C, **data: _train(_logistic(C), **data),
+            "train_linear_svc": _train_linear_svc,
+            "train_kernel_svc": _train_kernel_svc,
         },
         shuffle=[False],
         average=[False],

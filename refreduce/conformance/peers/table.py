@@ -11,14 +11,16 @@ from .survey import Survey
 
 def as_record(found: Survey) -> Message:
     """The verdict on one part. Each fault is a cause as `refreduce check --json` gives it."""
-    part, report, ties, rounding = found
+    part, report = found.part, found.report
     whole = formats.as_json(report)
     return {
         **{"part": part.name, "library": version(part.name), "title": part.title},
         **{"verdict": found.verdict, "options": found.options, "cases": len(report.checked)},
-        **{"own_ties": _ids(ties), "rounding": _ids(rounding), "failed": whole["failed"]},
+        **{"by_arrival": part.by_arrival, "shared_codewords": _ids(found.shared_codewords)},
+        **{"own_ties": _ids(found.ties), "rounding": _ids(found.rounding)},
+        "failed": whole["failed"],
         "skipped": sorted({one.reply["skip"] for one in report.trials if "skip" in one.reply}),
-        **{"faults": whole["causes"], "problems": whole["problems"]},
+        **{"faults": whole["causes"], "problems": found.problems},
     }
 
 
@@ -29,6 +31,10 @@ def as_markdown(surveys: list[Survey]) -> str:
     for found in surveys:
         record, name = as_record(found), f"`{found.part.name}`"
         ways = [f"`{key}={encode(value)}`" for key, value in found.options.items()]
+        ways += ["classes by first sight"] * found.part.by_arrival
+        ways += [f"a shared codeword in {len(found.shared_codewords):,}"] * bool(
+            found.shared_codewords
+        )
         ways += [f"its own tie rule in {len(found.ties):,}"] * bool(found.ties)
         ways += [f"other rounding in {len(found.rounding):,}"] * bool(found.rounding)
         cells = [name, f"{record['library']}: {record['title']}", found.verdict, ", ".join(ways)]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from tuiml.algorithms.ensemble import OneVsRestClassifier
 from tuiml.algorithms.svm import SVC
+from tuiml.base.algorithms import Classifier
 
 from ...learners.kernel import scale_gamma
 from ..wire import Message
@@ -15,8 +16,8 @@ from . import part
 from .given import Margins, Probabilities, Reduction, as_code
 
 
-def _build(method: str, learner: Any, seed: int) -> Any:
-    return OneVsRestClassifier(learner, method, seed)
+def _build(method: str, kind: type, seed: int) -> Any:
+    return OneVsRestClassifier(type(kind.__name__, (kind, Classifier), {}), method, seed)
 
 
 _OVA = Reduction(partial(_build, "ova"), Probabilities)
@@ -27,11 +28,11 @@ _ECOC = Reduction(partial(_build, "ecoc"), Margins)
 def _fit_predict(
     rows: Any, labels: Any, queries: Any, learner: str, C: float, tol: float, **args: Any
 ) -> Message:
-    """`ovo` gets the SVC as an instance and `ova` as a class, so that both ways are checked."""
+    """Its docs take a learner's name or class, and no instance, so a subclass has the options."""
     options = {"C": C, "kernel": learner[: -len("_svc")], "gamma": scale_gamma(rows), "tol": tol}
     svc = type("SVC", (SVC,), {"__init__": partialmethod(SVC.__init__, **options)})
-    model = _build(args["method"], svc if args["method"] == "ova" else SVC(**options), 0)
-    model.fit(rows, labels)
+    model = OneVsRestClassifier(svc, args["method"]).fit(np.array(rows), np.array(labels))
+    queries = np.array(queries)
     result = {"classes": model.classes_, "predictions": model.predict(queries)}
     if args["method"] == "ova":  # it compares probabilities, which are sigmoids of the margins
         no, yes = np.log([each.predict_proba(queries) for each in model.estimators_]).T
@@ -39,14 +40,10 @@ def _fit_predict(
     return result
 
 
-def _decide_ecoc(code: Any, margins: Any, **_: Any) -> Message:
-    model = _ECOC.fit(Margins, range(len(code)))
-    model._code_matrix, model.estimators_ = np.array(code), _ECOC.learners(code, margins)
-    return {"winner": model.predict([[0]])[0]}
-
-
 def _code_matrix(n_classes: int, seed: int, **_: Any) -> Message:
-    return as_code(_ECOC.fitted(Margins, n_classes, seed)._code_matrix)
+    """It keeps its code private, so each column is read from what a learner was taught."""
+    learners = _ECOC.fitted(Margins, n_classes, seed).estimators_
+    return as_code([[k in learner.plus for learner in learners] for k in range(n_classes)])
 
 
 _TAKEN: Any = {
@@ -77,11 +74,11 @@ PARTS = [
     part(
         "tuiml-ecoc",
         '`method="ecoc"`',
-        {"decide_ecoc": _decide_ecoc, "code_matrix": _code_matrix, "fit_given": _ECOC.fit_given},
+        {"code_matrix": _code_matrix, "fit_given": _ECOC.fit_given},
+        random_code=True,
         **_TAKEN,
         method=["ecoc"],
         design=["own"],
         outputs=["sign"],
-        decoding=["euclidean"],
     ),
 ]
