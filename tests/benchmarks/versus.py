@@ -89,9 +89,10 @@ def _logistic(name, data):
 def _svc(name, data):
     for kernel in ("rbf", "linear"):
         ours = OneVsRestClassifier(SVC(kernel=kernel), "ovo")
-        _race_fits(f"SVC fit, {kernel}, ovo", name, data, ours, svm.SVC(kernel=kernel), "LIBSVM")
+        theirs = svm.SVC(kernel=kernel)
+        _race_fits(f"SVC fit, {kernel}, ovo", name, data, ours, theirs, "scikit-learn")
     theirs = multiclass.OneVsRestClassifier(svm.SVC())
-    _race_fits("SVC fit, rbf, ova", name, data, OneVsRestClassifier(), theirs, "LIBSVM")
+    _race_fits("SVC fit, rbf, ova", name, data, OneVsRestClassifier(), theirs, "scikit-learn")
 
 
 def _race_fits(work, name, data, ours, theirs, peer):

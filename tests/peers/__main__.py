@@ -6,9 +6,11 @@ from pathlib import Path
 
 from tests.benchmarks.timing import heading, row
 from tests.peers import classifiers, rankings
+from tests.peers.public_data import NAMES
 
 PARTS = {
     "predictions": classifiers.predictions,
+    "libsvm": classifiers.libsvm,
     "ecoc": classifiers.ecoc_accuracy,
     "codes": classifiers.codes,
     "measures": rankings.measures,
@@ -17,10 +19,12 @@ PARTS = {
 
 parser = argparse.ArgumentParser(prog="python -m tests.peers", description=__doc__)
 parser.add_argument("folder", type=Path, help="a folder of CSV files, and of rank-*.svm")
-parser.add_argument("--data", nargs="+", help="names of CSV files (default: all in the folder)")
+parser.add_argument("--data", nargs="+", help="names of CSV files (default: the published sets)")
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
 args = parser.parse_args()
-names = args.data or sorted(path.stem for path in args.folder.glob("*.csv"))
+names = args.data or [name for name in NAMES if (args.folder / f"{name}.csv").exists()]
+if not names:
+    parser.error(f"{args.folder} has no CSV file named {', '.join(NAMES)}; name others with --data")
 missed = 0
 for part in args.only:
     heading(part.capitalize(), "What", "Result", "Target", "Met")

@@ -2,9 +2,11 @@
 
 from statistics import mean
 
+from libsvm.svmutil import svm_predict, svm_train
 from sklearn import linear_model, multiclass, svm
 
 from refreduce import OneVsRestClassifier, code_matrix, min_distance
+from refreduce.learners.kernel import scale_gamma
 from refreduce.spec.designs import DESIGNS
 from tests.peers.public_data import read_split
 from tests.spec.test_designs import faults
@@ -23,7 +25,7 @@ def predictions(folder, names):
             99.5,
         ),
         ("Logistic OvO", pairs, multiclass.OneVsOneClassifier(tight), 99.5),
-        ("SVC OvO", OneVsRestClassifier("SVC", "ovo"), svm.SVC(), 99),
+        ("SVC OvO, scikit-learn", OneVsRestClassifier("SVC", "ovo"), svm.SVC(), 99),
     ]
     for name in names:
         data = read_split(folder, name)
@@ -31,6 +33,33 @@ def predictions(folder, names):
             a, b = (model.fit(data.X, data.y).predict(data.test_X) for model in (ours, theirs))
             equal = 100 * mean([int(x == y) for x, y in zip(a, b)])
             yield f"{what}, {name}", f"{equal:.1f}% equal", f"≥ {target}%", equal >= target
+
+
+def libsvm(folder, names):
+    """LIBSVM orders classes by first sight, and a tie goes to the first of them."""
+    for name in names:
+        data = read_split(folder, name)
+        ours = OneVsRestClassifier("SVC", "ovo").fit(data.X, data.y)
+        decisions = ours.decisions(data.test_X)
+        numbers = [ours.classes_.index(label) for label in data.y]
+        as_given = list(zip(numbers, data.X))
+        by_class = sorted(as_given, key=lambda example: example[0])
+        n_tied = sum(len(decision.tied) > 1 for decision in decisions)
+        for what, examples in (("rows as given", as_given), ("rows sorted by class", by_class)):
+            pairs = zip(_libsvm_winners(examples, data.test_X), decisions)
+            differing = [(winner, one.tied) for winner, one in pairs if winner != one.winner]
+            untied = sum(winner not in tied for winner, tied in differing)
+            result = f"{len(differing)} of {len(decisions):,} differ; {n_tied} are tied"
+            if examples is by_class:
+                yield f"{name}, {what}", result, "none differs", not differing
+            else:
+                yield f"{name}, {what}", result, "only tied rows differ", not untied
+
+
+def _libsvm_winners(examples, queries):
+    numbers, rows = zip(*examples)
+    model = svm_train(numbers, rows, f"-q -g {scale_gamma(rows)}")
+    return svm_predict([], queries, model, "-q")[0]
 
 
 def ecoc_accuracy(folder, names):

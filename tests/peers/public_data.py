@@ -7,6 +7,7 @@ from refreduce.data.dataset import read_dataset
 from refreduce.data.options import ReadOptions
 from refreduce.data.preparation import Preparation
 
+NAMES = ("iris", "wine", "glass", "vehicle", "digits", "letter", "penguins")
 LABELS = {"letter": "lettr", "penguins": "species"}
 
 
