@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 
 from ..spec.codes import correctable, min_distance
 from ..spec.designs import DESIGNS, code_matrix
@@ -11,6 +10,7 @@ from ..spec.errors import RefreduceError
 from ..spec.inputs import check_length
 from .data_options import whole_number
 from .model_options import design_or_matrix
+from .printing import print_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         "corrects": correctable(code),
     }
     if args.json:
-        print(json.dumps({**facts, "code": code}))
+        print_json({**facts, "code": code}, indent=None)
         return 0
     for row in code:
         print(" ".join(f"{entry:+}" if entry else " 0" for entry in row))

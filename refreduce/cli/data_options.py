@@ -31,7 +31,10 @@ def add_data_arguments(
     add("--ignore", metavar="COL", action="append", help="drop a column; repeat, or use commas")
     if training:
         add("--categorical", metavar="COL", action="append", help="its numbers are categories")
+        add("--keep", metavar="COL", action="append", help="a feature, though it counts the rows")
+        add("--missing-label", metavar="WORD", action="append", help="skip rows with this label")
     add("--exact-text", action="store_true", help="keep NA as text, and Male apart from male")
+    add("--merge-spellings", action="store_true", help="read Male as male, however common both are")
     add("--format", choices=["table", "svmlight"], help="(default: from the file)")
     add_format_options(add)
 
@@ -42,6 +45,8 @@ def add_format_options(add: Callable[..., object]) -> None:
     add("--separator", metavar="CHAR", type=_separator, help="a character, tab or space")
     add("--decimal", metavar="point|comma", type=_decimal_mark, help="the decimal mark")
     add("--header", metavar="LINE", type=whole_number, help="the line of column names; 0 for none")
+    add("--quotes", choices=["csv", "plain"], help="quotes enclose cells, or are plain characters")
+    add("--odd-rows", choices=["skip", "keep"], help="for what may be a comment, totals or padding")
 
 
 def read_options(args: argparse.Namespace) -> ReadOptions:

@@ -8,6 +8,7 @@ from ..spec.errors import RefreduceError
 from .data_options import add_data_arguments
 from .explain_model import add_row_arguments, trace_row
 from .explain_typed import add_typed_arguments, trace_typed, typed_options
+from .printing import print_json
 
 _EXAMPLES = """examples:
   refreduce explain model.json glass --row 3
@@ -44,5 +45,8 @@ def run(args: argparse.Namespace) -> int:
         raise RefreduceError("unknown-option", message)
     else:
         trace = trace_row(args)
-    print(trace.to_json() if args.json else trace)
+    if args.json:
+        print_json(trace.to_dict())
+    else:
+        print(trace)
     return 0

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterable, Iterator
+from functools import partial
 
-from ..data.labels import LabelColumn
+from ..data.options import ReadOptions
 from ..data.sources import Source, open_source
+from ..data.spellings import CategoryReader
 from ..data.stream import Row, stream_rows
-from ..data.texts import counted, is_missing_text, listed, tidy, unify_queries
+from ..data.texts import counted, listed, tidy
 from ..estimators.ranker import Ranker
 from ..estimators.table_model import TableModel
 from ..estimators.trace_decision import FEW_FEATURES
@@ -18,7 +20,7 @@ from ..spec.errors import RefreduceError
 from ..spec.preparation import NumberColumn
 from .data_options import counting_number, read_options
 from .printing import show_notices
-from .results import at_line, load_model
+from .results import at_line, load_model, training_of
 
 
 def add_row_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,8 +49,7 @@ def trace_row(args: argparse.Namespace) -> Trace:
         sections = [Section(f"Row {number} of {source.name} (line {row.line})", _about(model, row))]
     facts = {"row": number, "line": row.line, **trace.facts}
     if args.training_sets:
-        column = LabelColumn(source, model.label or "", args.exact_text, False, notices)
-        sets = _training_sets(model, rows, column)
+        sets = _training_sets(model, rows, read_options(args), notices)
         facts["training_sets"], sections = sets.facts, sets.steps + sections
     show_notices(notices + model.preparation.notices())
     return Trace(facts, sections + trace.steps)
@@ -58,16 +59,23 @@ def _rows(
     args: argparse.Namespace, source: Source, model: TableModel, ranking: bool, notices: list[str]
 ) -> Iterator[Row]:
     """Stream the rows, with their labels if DATA has the model's label column."""
-    options, names, levels = read_options(args), model.preparation.names, model.preparation.levels
+    options, preparation = read_options(args), model.preparation
+    read = partial(
+        stream_rows,
+        names=preparation.names,
+        levels=preparation.levels,
+        trained=training_of(model),
+        new=True,
+    )
     labelled = options._replace(label=options.label or model.label)
     if labelled.label and not ranking:
+        read_labelled = partial(read, options=labelled, labelled=True)
         try:
-            head = source._replace(lines=iter(source.head))
-            next(stream_rows(head, names, levels, labelled, [], labelled=True), None)
-            return stream_rows(source, names, levels, labelled, notices, labelled=True)
+            next(read_labelled(source._replace(lines=iter(source.head)), notices=[]), None)
+            return read_labelled(source, notices=notices)
         except RefreduceError:
             pass  # any other fault is met again below
-    return stream_rows(source, names, levels, options, notices, ranking=ranking)
+    return read(source, options=options, notices=notices, ranking=ranking)
 
 
 def _row_at(number: int, rows: Iterable[Row], path: str) -> Row:
@@ -81,9 +89,11 @@ def _row_at(number: int, rows: Iterable[Row], path: str) -> Row:
 
 def _about(model: TableModel, row: Row) -> list[Block]:
     columns = model.preparation.columns
-    cells = ["missing" if cell is None else str(cell).removesuffix(".0") for cell in row.cells]
+    cells = [
+        "missing" if cell in (None, "") else str(cell).removesuffix(".0") for cell in row.cells
+    ]
     blocks: list[Block] = [listed([f"{c.name}={cell}" for c, cell in zip(columns, cells)], 20)]
-    if not is_missing_text(tidy(row.label)):
+    if tidy(row.label):
         blocks.append(f"Its label in the file is {tidy(row.label)}.")
     numbers = [column for column in columns if isinstance(column, NumberColumn)]
     if any((column.centre, column.scale) != (0, 1) for column in numbers):
@@ -97,8 +107,7 @@ def _about(model: TableModel, row: Row) -> list[Block]:
 def _trace_query(
     args: argparse.Namespace, model: TableModel, rows: list[Row], row: Row
 ) -> tuple[Trace, list[Section]]:
-    queries = unify_queries([one.query for one in rows], args.exact_text, [])
-    items = [one for one, query in zip(rows, queries) if query == queries[(args.row or 1) - 1]]
+    items = [one for one in rows if one.query == row.query]
     trace = model.estimator.explain(model.preparation.transform(one.cells for one in items))
     trace.facts.update(query=row.query, lines=[one.line for one in items])
     title = f"Query {row.query} of {args.data}" if row.query else f"All the rows of {args.data}"
@@ -107,11 +116,16 @@ def _trace_query(
     return trace, [Section(title, [text])]
 
 
-def _training_sets(model: TableModel, rows: list[Row], column: LabelColumn) -> Trace:
+def _training_sets(
+    model: TableModel, rows: list[Row], options: ReadOptions, notices: list[str]
+) -> Trace:
     classes = model.estimator.classes_
-    for row in rows:
-        column.add(row.line, row.label, "", 0)
-    labels = list(filter(set(classes).__contains__, column.like(classes)))
+    by_text = {str(label): label for label in classes}
+    read = CategoryReader("the label", by_text, options, notices).read
+    labels = [by_text[text] for row in rows if (text := read(row.label)) in by_text]
     if not labels:
-        column.notices.append("DATA has none of the model's labels, so each class gets one row")
+        notices.append("DATA has none of the model's labels, so each class gets one row")
+    elif len(labels) < len(rows):
+        others = counted(len(rows) - len(labels), "row")
+        notices.append(f"the training sets leave out {others} with none of the model's labels")
     return relabelling(model.estimator.rule_, classes, labels or classes)

@@ -14,11 +14,11 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .. import __version__
 from ..spec.errors import RefreduceError
-from .printing import notice, say
+from .printing import forget_notices, notice, say
 
 COMMANDS = {
     "evaluate": "train the reductions on a data set and compare their held-out accuracy",
@@ -45,6 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status. With no `argv`, act as the whole process."""
     if argv is None:
         _set_up_process()
+    forget_notices()
     try:
         try:
             return _run(list(sys.argv[1:] if argv is None else argv))
@@ -67,7 +68,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     return BAD_INPUT
 
 
+class _StoreOnce(argparse.Action):
+    """An option that takes one value. argparse would let a second replace the first in silence."""
+
+    is_given = False
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option: Any = None) -> None:
+        if self.is_given and values != getattr(namespace, self.dest):
+            raise argparse.ArgumentError(self, "is given twice, with different values; keep one")
+        self.is_given = True
+        setattr(namespace, self.dest, values)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.register("action", None, _StoreOnce)
+
     def error(self, message: str) -> NoReturn:
         raise RefreduceError("unknown-option", f"{message}; see '{self.prog} --help'")
 

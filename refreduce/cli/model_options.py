@@ -16,7 +16,7 @@ from ..spec.designs import DESIGNS
 from ..spec.errors import RefreduceError
 from ..spec.ties import POLICIES
 from .data_options import whole_number
-from .printing import progress
+from .printing import progress, show_notices
 
 _LEARNER_OPTIONS = ("C", "kernel", "gamma", "epochs", "average", "tol", "max_iter")
 _ONLY_FOR = {
@@ -115,7 +115,10 @@ def design_or_matrix(text: str, encoding: str | None = None) -> str | list[list[
         raise RefreduceError("unknown-option", message)
     from ..data.code_file import read_code
 
-    return read_code(text, encoding or "utf-8-sig")
+    notices: list[str] = []
+    code = read_code(text, encoding or "utf-8-sig", notices)
+    show_notices(notices)
+    return code
 
 
 def add_choice(add: Any, flag: str, choices: Any, purpose: str) -> None:

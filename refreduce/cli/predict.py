@@ -10,7 +10,15 @@ from ..data.writing import check_destination
 from ..estimators.classifier import OneVsRestClassifier
 from ..estimators.table_model import TableModel
 from .data_options import add_data_arguments, counting_number
-from .results import add_result_arguments, at_line, identify, load_model, new_rows, write_results
+from .results import (
+    add_result_arguments,
+    at_line,
+    identify,
+    load_model,
+    new_rows,
+    remarks,
+    write_results,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +43,7 @@ def _results(args: argparse.Namespace, model: TableModel) -> Iterator[list[tuple
     for row in new_rows(args, model, ranking=False):
         with at_line(args.data, row.line):
             fields = list(_fields(args, model.estimator, [model.preparation.prepare(row.cells)]))
-        yield identify(args, row) + fields
+        yield identify(args, row) + fields + remarks(args, row)
 
 
 def _fields(

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from ..data.writing import terminal_text
 
@@ -13,6 +14,7 @@ _QUIET_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1
 
 _shown = ""  # the line of progress that is on the terminal
+_notices: list[str] = []  # those given so far, for --json
 
 
 def say(text: str) -> None:
@@ -25,20 +27,32 @@ def say(text: str) -> None:
 
 def notice(text: str) -> None:
     """Tell the user of something that was assumed, skipped or filled."""
+    _notices.append(text)
     say(f"note: {text}")
+
+
+def given_notices() -> list[str]:
+    """The different notices that this command has given."""
+    return list(dict.fromkeys(_notices))
+
+
+def forget_notices() -> None:
+    """Start a command with no notices."""
+    _notices.clear()
 
 
 def show_notices(texts: Iterable[str]) -> None:
     """Give each different notice once."""
-    for text in dict.fromkeys(texts):
-        notice(text)
+    for text in texts:
+        if text not in _notices:
+            notice(text)
 
 
-def print_json(value: object) -> None:
-    """Print the result of a command that was given --json."""
+def print_json(value: dict[str, Any], indent: int | None = 2) -> None:
+    """Print the result of a command that was given --json, with its notices."""
     import json
 
-    print(json.dumps(value, indent=2, allow_nan=False))
+    print(json.dumps({**value, "notices": given_notices()}, indent=indent, allow_nan=False))
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
 from typing import Any
 
@@ -14,7 +13,7 @@ from ..spec.errors import RefreduceError
 from ..spec.orderings import ORDER_TIES, SHARED_RANKS, order, permutation, shared_ranks, tie_groups
 from .data_options import add_format_options, counting_number, read_options, whole_number
 from .model_options import add_choice
-from .printing import show_notices
+from .printing import print_json, show_notices
 
 _MEANINGS = {
     "order": "0-based positions, best first",
@@ -54,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     if args.ranks:
         result["ranks"] = shared_ranks(scores, ties=args.ranks)
     if args.json:
-        print(json.dumps(result))
+        print_json(result, indent=None)
         return 0
     for name, values in result.items():
         if values:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from ..data.texts import unify_queries
+from ..data.spellings import note_twins
 from ..data.writing import check_destination
 from ..spec.errors import RefreduceError
 from ..spec.orderings import order
@@ -12,7 +12,15 @@ from ..spec.queries import split_queries
 from .data_options import add_data_arguments
 from .printing import notice, show_notices
 from .rank_order import add_ordering_arguments
-from .results import add_result_arguments, at_line, identify, load_model, new_rows, write_results
+from .results import (
+    add_result_arguments,
+    at_line,
+    identify,
+    load_model,
+    new_rows,
+    remarks,
+    write_results,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,9 +40,8 @@ def run(args: argparse.Namespace) -> int:
         with at_line(args.data, row.line):
             scores += model.estimator.decision_function([model.preparation.prepare(row.cells)])
         rows.append(row._replace(cells=[]))
-    notices: list[str] = []
-    queries = unify_queries([row.query for row in rows], args.exact_text, notices)
-    show_notices(notices)
+    queries = [row.query for row in rows]
+    show_notices(note_twins("query ids", dict.fromkeys(queries)))
     if not any(queries):
         notice("no row has a query id, so all are ranked as one list (see --query)")
     elif "" in queries:
@@ -57,6 +64,7 @@ def run(args: argparse.Namespace) -> int:
                 ("query", queries[item]),
                 ("score", scores[item]),
                 ("place", places[item]),
+                *remarks(args, rows[item]),
             ]
             for item in (places if args.sort or args.top else range(len(rows)))
         ),

@@ -8,11 +8,12 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from typing import Any
+from typing import Any, TextIO
 
 from ..data.preparation import Preparation
 from ..data.sources import open_source
-from ..data.stream import Row, stream_rows
+from ..data.stream import Row, Training, stream_rows
+from ..data.texts import counted, quoted
 from ..data.writing import atomic_writer, spreadsheet_cell, terminal_text
 from ..estimators.model_file import load
 from ..estimators.ranker import Ranker
@@ -20,7 +21,7 @@ from ..estimators.table_model import TableModel
 from ..spec.errors import RefreduceError
 from ..spec.preparation import Cell, NumberColumn
 from .data_options import read_options
-from .printing import show_notices
+from .printing import given_notices, notice, show_notices
 
 
 def add_result_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,6 +54,13 @@ def load_model(path: str, *, ranking: bool | None = None) -> TableModel:
     )
 
 
+def training_of(model: TableModel) -> Training:
+    """What a saved model knows of its training file. That does not include the label's place."""
+    classes = getattr(model.estimator, "classes_", ())
+    is_ranker = isinstance(model.estimator, Ranker)
+    return Training(model.preparation.options, model.label, classes, label_is_last=is_ranker)
+
+
 def new_rows(args: argparse.Namespace, model: TableModel, *, ranking: bool) -> Iterator[Row]:
     """Stream the rows of DATA in the model's columns, and show the notices at the end."""
     options, preparation = read_options(args), model.preparation
@@ -65,9 +73,13 @@ def new_rows(args: argparse.Namespace, model: TableModel, *, ranking: bool) -> I
         preparation.levels,
         options,
         notices,
+        new=True,
         ranking=ranking,
         carry=args.id,
+        trained=training_of(model),
     ):
+        if args.json:
+            row = row._replace(notices=[*row.notices, *preparation.notices_on(row.cells)])
         yield row
     show_notices(notices + preparation.notices())
     if row is None:
@@ -90,24 +102,49 @@ def identify(args: argparse.Namespace, row: Row) -> list[tuple[str, Any]]:
     return [("line", row.line)] * args.lines + list(zip(args.id, row.carried))
 
 
+def remarks(args: argparse.Namespace, row: Row) -> list[tuple[str, Any]]:
+    """Under --json, the field for a row's own notices, if it has any."""
+    return [("notices", list(row.notices))] if args.json and row.notices else []
+
+
 def write_results(args: argparse.Namespace, results: Iterable[Sequence[tuple[str, Any]]]) -> None:
     """Write each row's named values as they come: as CSV with a header, or as JSON lines."""
     to_file = args.output not in (None, "-")
     with atomic_writer(args.output) if to_file else nullcontext(sys.stdout) as stream:
-        writer, on_terminal = csv.writer(stream, lineterminator="\n"), stream.isatty()
+        (_write_json if args.json else _write_csv)(stream, results)
 
-        def write_cells(values: Iterable[Any]) -> None:
-            cells = map(spreadsheet_cell, values)
+
+def _write_json(stream: TextIO, results: Iterable[Sequence[tuple[str, Any]]]) -> None:
+    """Each object is held until the next, so that the last can take the whole file's notices."""
+    last = None
+    try:
+        for fields in results:
+            if last is not None:
+                print(json.dumps(last), file=stream)
+            last = _as_object(fields)
+        if last is not None and given_notices():
+            last["file_notices"] = given_notices()
+    finally:  # the rows above a faulty one are written too
+        if last is not None:
+            print(json.dumps(last), file=stream)
+
+
+def _write_csv(stream: TextIO, results: Iterable[Sequence[tuple[str, Any]]]) -> None:
+    writer, on_terminal = csv.writer(stream, lineterminator="\n"), stream.isatty()
+    n_guarded, example = 0, ""
+    for number, fields in enumerate(results):
+        names, values = zip(*_as_columns(fields))
+        for row in (values,) if number else (names, values):
+            cells = [spreadsheet_cell(value) for value in row]
+            for value, cell in zip(row, cells):
+                if isinstance(value, str) and cell != value:
+                    n_guarded, example = n_guarded + 1, example or value
             writer.writerow(map(terminal_text, cells) if on_terminal else cells)
-
-        for number, fields in enumerate(results):
-            if args.json:
-                print(json.dumps(_as_object(fields)), file=stream)
-                continue
-            columns = list(_as_columns(fields))
-            if number == 0:
-                write_cells(name for name, _ in columns)
-            write_cells(value for _, value in columns)
+    if n_guarded:
+        notice(
+            f"wrote ' before {counted(n_guarded, 'text')} that a spreadsheet would run as a "
+            f"formula, such as {quoted(example)}; --json writes them as they are"
+        )
 
 
 class _Unprepared(Preparation):

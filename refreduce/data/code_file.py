@@ -3,42 +3,71 @@
 from __future__ import annotations
 
 import json
-import re
 
 from ..spec.codes import check_code, check_size
 from ..spec.errors import MAX_CODE_ENTRIES, RefreduceError
 from .numerals import parse_number
 from .sources import Source, open_source
-from .texts import quoted
+from .texts import listed, quoted
 
 _SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0, "0": 0.0}
 
 
-def read_code(path: str, encoding: str = "utf-8-sig") -> list[list[int]]:
+def read_code(path: str, encoding: str, notices: list[str]) -> list[list[int]]:
     """Read rows such as `1,-1,0`, `+1 -1 0` or `+-0`, or what `refreduce codes --json` prints."""
     source = open_source(path, encoding)
     is_json = "".join(source.head).lstrip().startswith(("[", "{"))
-    rows = _json_rows(source) if is_json else _text_rows(source)
+    rows = _json_rows(source) if is_json else _text_rows(source, notices)
     try:
         return check_code(rows)
     except RefreduceError as error:
         raise RefreduceError(error.code, f"{source.name}: {error.message}") from None
 
 
-def _text_rows(source: Source) -> list[list[float]]:
-    rows: list[list[float]] = []
+def _text_rows(source: Source, notices: list[str]) -> list[list[float]]:
+    lines: dict[int, list[str]] = {}
+    titles = []
     for number, line in enumerate(source.lines, 1):
-        entries = re.findall(r'[^\s,;"]+', line.partition("#")[0])
-        if len(entries) == 1 and set(entries[0]) <= set(_SIGNS):
-            entries = list(entries[0])
-        if entries:
-            check_size(len(rows) + 1, len(entries))
-            rows.append([_entry(f"{source.name}, line {number}", entry) for entry in entries])
-    return rows
+        cells = _cells(line.partition("#")[0].replace('"', ""))
+        if not any(cells) or cells[0].startswith("```"):
+            continue
+        if not lines and _is_title(cells):
+            titles.append(str(number))
+            continue
+        check_size(len(lines) + 1, len(cells))
+        lines[number] = cells
+    if titles:
+        notices.append(f"{source.name}: skipped line {listed(titles)} above the code")
+    # A blank in a column that other rows use is refused, since closing it would shift the row.
+    used = {p for cells in lines.values() for p, cell in enumerate(cells) if cell}
+    return [
+        [_entry(f"{source.name}, line {number}", cell) for p, cell in enumerate(cells) if p in used]
+        for number, cells in lines.items()
+    ]
+
+
+def _cells(text: str) -> list[str]:
+    separator = next((one for one in ";\t," if one in text), None)
+    cells = [entry for cell in text.split(separator) for entry in cell.split() or [""]]
+    filled = [cell for cell in cells if cell]
+    if len(filled) == 1 and len(filled[0]) > 1 and set(filled[0]) <= set(_SIGNS):
+        return list(filled[0])
+    return cells
+
+
+def _is_title(cells: list[str]) -> bool:
+    """A title, Excel's sep= line or column names: a word first, and not just entries after it."""
+    first, *others = filter(None, cells)
+    is_named_row = bool(others) and set("".join(others)) <= {*_SIGNS, "1", "."}
+    return first[0].isalpha() and not is_named_row
+
+
+def _value(text: str) -> float | None:
+    return _SIGNS.get(text, parse_number(text, "," if "," in text else "."))
 
 
 def _entry(place: str, text: str) -> float:
-    value = _SIGNS.get(text, parse_number(text, "."))
+    value = _value(text)
     if value is None or value not in (-1, 0, 1):
         raise RefreduceError(
             "bad-code",

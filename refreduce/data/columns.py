@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..spec.errors import RefreduceError
 from ..spec.preparation import Cell
 from .limits import check_categories
 from .numerals import NumberReader, is_missing_number, is_number
+from .options import ReadOptions
+from .row_ids import is_row_id
+from .spellings import unify_spellings
 from .table import Table, unnamed
-from .texts import quoted, unify_spellings
+from .texts import quoted
 
-_ID_NAME = re.compile(r"(?i:(.*[\W_])?id|index|row|rownames|no\.?|#|unnamed: 0)|.*[a-z]I[dD]")
 _WITH_UNIT = re.compile(r"([-+]?\d[\d.,]{0,30})\s?([^\d.,+-]{1,12})")
 _JUDGED_CELLS = 500
 _HINT = "if the column holds categories, name it with --categorical"
@@ -28,46 +30,47 @@ class RawColumn(NamedTuple):
     cells: Sequence[str]
     lines: Sequence[int]
     categorical: bool  # the user says that it is
+    kept: bool  # the user says that it is a feature
 
     @property
     def name(self) -> str:
         return self.table.names[self.position]
 
     def read(
-        self, numbers: NumberReader, exact: bool, notices: list[str]
+        self, numbers: NumberReader, options: ReadOptions, notices: list[str]
     ) -> tuple[Sequence[Cell], list[str] | None]:
         """Give the cells and, for a column of text, its categories."""
-        if self._holds_numbers():
-            return self._read_numbers(numbers), None
-        if not self.categorical:
+        counts = Counter(self.cells)
+        if self._holds_numbers(counts):
+            values = self._read_numbers(counts, numbers)
+            if not _is_tick(set(values.values())):
+                return list(map(values.__getitem__, self.cells)), None
+        elif not self.categorical:
             self._refuse_units()
-        texts = unify_spellings(f"column {self.name!r}", self.cells, exact, notices)
-        levels = sorted({text for text in texts if text is not None})
+        place = f"{self.table.source}: column {quoted(self.name)}"
+        first_lines = dict(zip(reversed(self.cells), reversed(self.lines)))
+        spelling = unify_spellings(place, counts, options, notices, first_lines)
+        levels = sorted(set(spelling.values()))
         check_categories(self.table.source, self.name, len(levels))
-        return texts, levels
+        return list(map(spelling.__getitem__, self.cells)), levels
 
     def is_row_id(self) -> bool:
-        """Spot row numbers and an unnamed index: in a sorted file they give the class away."""
+        """Say whether the column only numbers or names the rows."""
         is_index = self.table.has_header and self.name == unnamed(0)
-        if self.categorical or not (is_index or _ID_NAME.fullmatch(self.name)):
+        if self.categorical or self.kept:
             return False
-        unique = len(set(self.cells)) == len(self.cells)
-        whole = all(re.fullmatch(r"\d+([.,]0+)?", cell.strip()) for cell in self.cells)
-        return (unique or whole) if is_index else (unique and whole)
+        return is_row_id(None if is_index else self.name, self.cells)
 
     def count_features(self) -> int:
         """Foresee from the first rows of a long file how many features the column makes."""
-        if self._holds_numbers() or self.is_row_id():
+        if self._holds_numbers(Counter(self.cells)) or self.is_row_id():
             return 1
-        n_categories = len({cell.strip() for cell in self.cells} - {"", "NA"})
-        check_categories(self.table.source, self.name, n_categories)
-        return n_categories
+        return len({cell.strip() for cell in self.cells} - {"", "NA"})
 
-    def _holds_numbers(self) -> bool:
+    def _holds_numbers(self, counts: Counter[str]) -> bool:
         """It does unless words outnumber them, both in cells and in different values."""
         if self.categorical:
             return False
-        counts = Counter(self.cells)
         judged = list(counts)[:: len(counts) // _JUDGED_CELLS + 1]
         known = [cell for cell in judged if not is_missing_number(cell)]
         numbers = [cell for cell in known if is_number(cell)]
@@ -76,14 +79,14 @@ class RawColumn(NamedTuple):
         in_cells = sum(counts[cell] for cell in numbers)
         return bool(numbers) and 2 * in_cells >= sum(counts[cell] for cell in known)
 
-    def _read_numbers(self, reader: NumberReader) -> list[float | None]:
+    def _read_numbers(self, cells: Iterable[str], reader: NumberReader) -> dict[str, float | None]:
         numbers = {}
-        for cell in dict.fromkeys(self.cells):
+        for cell in cells:
             try:
                 numbers[cell] = reader.read(cell)
             except RefreduceError as error:
                 raise self._error_at(cell, error.code, error.message) from None
-        return list(map(numbers.__getitem__, self.cells))
+        return numbers
 
     def _refuse_units(self) -> None:
         """Measurements such as "12 kg" must not become categories."""
@@ -98,3 +101,8 @@ class RawColumn(NamedTuple):
     def _error_at(self, cell: str, code: str, cause: str) -> RefreduceError:
         error = RefreduceError(code, f"{cause}; {_HINT}" if code == "not-a-number" else cause)
         return self.table.error_at(self.lines[self.cells.index(cell)], self.position, error)
+
+
+def _is_tick(values: set[float | None]) -> bool:
+    """One number and blanks are two categories. Filled with its mean, the column says nothing."""
+    return len(values) == 2 and None in values

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 from ..spec.errors import RefreduceError
@@ -14,7 +16,7 @@ from .limits import MAX_CATEGORIES
 from .numerals import NumberReader
 from .options import DEFAULTS, ReadOptions
 from .sources import Source, open_source
-from .stream import SVMLIGHT_LABEL, default_label, find_query, stream_rows
+from .stream import SVMLIGHT_LABEL, UNKNOWN, Training, default_label, find_query, stream_rows
 from .svmlight import is_svmlight, sparse_rows
 from .table import Table
 from .texts import listed, quoted, require_names, tidy
@@ -35,6 +37,8 @@ class Dataset(NamedTuple):
     lines: list[int]
     notices: list[str]  # what was skipped or assumed, for the user to see
     ids: Sequence[str] = ()  # the text of an id column, if one was asked for
+    label_is_last: bool = True  # no feature stands to its right
+    options: ReadOptions = DEFAULTS  # with which it was read
 
     def subset(self, positions: Iterable[int]) -> Dataset:
         """Keep the rows at these positions, in this order."""
@@ -63,7 +67,7 @@ def read_dataset(
     if not data.names:
         causes = [f"{data.source} has no feature column beside its label", *data.notices]
         raise RefreduceError("empty", "; ".join(causes))
-    return data
+    return data._replace(options=options)
 
 
 def read_test_set(
@@ -71,12 +75,14 @@ def read_test_set(
 ) -> Dataset:
     """Read labelled rows with the columns, spellings and kind of label of the training data."""
     ranking = bool(train.queries)
+    classes = set() if ranking else set(train.labels)
     return read_labelled_rows(
         path,
         train.names,
         train.levels,
         options._replace(label=options.label or train.label_name),
         None if ranking else train.labels,
+        trained=Training(train.options, train.label_name, classes, train.label_is_last),
     )
 
 
@@ -88,6 +94,7 @@ def read_labelled_rows(
     classes: Sequence[Label] | None,
     id_column: str | None = None,
     allow_unjudged: bool = False,
+    trained: Training = UNKNOWN,
 ) -> Dataset:
     """Read the named columns and a label: one of `classes`, or if that is None a relevance.
 
@@ -97,15 +104,24 @@ def read_labelled_rows(
     source = open_source(path, options.encoding)
     notices: list[str] = []
     ranking, carry = classes is None, [id_column] if id_column else []
-    labels = LabelColumn(source, options.label or "", options.exact_text, ranking, notices)
+    labels = LabelColumn(source, options.label or "", options, ranking, notices)
     rows, ids = [], []
     for row in stream_rows(
-        source, names, levels, options, notices, labelled=True, ranking=ranking, carry=carry
+        source,
+        names,
+        levels,
+        options,
+        notices,
+        labelled=True,
+        ranking=ranking,
+        carry=carry,
+        trained=trained,
     ):
         if labels.add(row.line, row.label, row.query, len(names), keep_blank=ranking):
             rows.append(row.cells)
             ids += row.carried
-    labels.finish()
+    stays = labels.finish(list(set(classes or ())))
+    rows, ids = list(compress(rows, stays)), list(compress(ids, stays))
     if classes is None:
         values = labels.as_relevance(options.decimal, allow_unjudged)
     else:
@@ -119,24 +135,29 @@ def _read_table(source: Source, options: ReadOptions, ranking: bool) -> Dataset:
     query = find_query(table, options) if ranking else None
     dropped = {*table.positions(options.ignore), query}
     categorical = table.positions(options.categorical)
+    kept = table.positions(options.keep)
     label = (
         table.position(options.label) if options.label else default_label(table, dropped, ranking)
     )
     used = [p for p in range(len(table.names)) if p not in dropped and p != label]
-    labels = LabelColumn(source, table.names[label], options.exact_text, ranking, notices)
+    labels = LabelColumn(source, table.names[label], options, ranking, notices)
     rows: list[list[str]] = []
 
     def raw_columns() -> Iterator[RawColumn]:
         for p in used:
-            yield RawColumn(table, p, [row[p] for row in rows], labels.lines, p in categorical)
+            cells = [row[p] for row in rows]
+            yield RawColumn(table, p, cells, labels.lines, p in categorical, p in kept)
 
     width = len(used)
     for line, cells in table.rows():
         if labels.add(line, cells[label], "" if query is None else tidy(cells[query]), width):
             rows.append(cells)
             if len(rows) == _EARLY_ROWS:
-                width = sum(column.count_features() for column in raw_columns())
-    labels.finish()
+                counts = [column.count_features() for column in raw_columns()]
+                if max(counts, default=0) > MAX_CATEGORIES:  # refuse before reading on
+                    _read_columns(raw_columns(), table.number_reader(used, rows), options, [])
+                width = sum(counts)
+    rows = list(compress(rows, labels.finish()))
 
     numbers = table.number_reader([*used, label], rows)
     if ranking:
@@ -144,30 +165,49 @@ def _read_table(source: Source, options: ReadOptions, ranking: bool) -> Dataset:
     else:
         mark = numbers.mark or ("," if table.separator == ";" else ".")
         values = labels.as_classes(mark, label in categorical)
-    columns, levels = _read_columns(raw_columns(), numbers, options.exact_text, notices)
+    columns, levels = _read_columns(raw_columns(), numbers, options, notices)
     if levels and not (ranking or options.label or isinstance(values[0], str)):
         notices.append(f"the label is the last column, {labels.name!r} (see --label)")
-    return _dataset(list(columns), levels, list(map(list, zip(*columns.values()))), labels, values)
+    data = _dataset(list(columns), levels, list(map(list, zip(*columns.values()))), labels, values)
+    return data._replace(label_is_last=label > max(used, default=0))
 
 
 def _read_columns(
-    raw_columns: Iterable[RawColumn], numbers: NumberReader, exact: bool, notices: list[str]
+    raw_columns: Iterable[RawColumn],
+    numbers: NumberReader,
+    options: ReadOptions,
+    notices: list[str],
 ) -> tuple[dict[str, Sequence[Cell]], dict[str, list[str]]]:
     columns, levels, left_out = {}, {}, []
+    faults: list[RefreduceError] = []
     for column in raw_columns:
         if column.is_row_id():
-            notices.append(f"left out {column.name!r}, which only identifies the rows")
+            cause = f"which only identifies the rows (--keep {shlex.quote(column.name)} keeps it)"
+            notices.append(f"left out {column.name!r}, {cause}")
             continue
-        cells, categories = column.read(numbers, exact, notices)
+        try:
+            cells, categories = column.read(numbers, options, notices)
+        except RefreduceError as error:
+            faults.append(error)
+            continue
         if categories is not None and len(categories) < 2:
             left_out.append(quoted(column.name))
             continue
         columns[column.name] = cells
         if categories:
             levels[column.name] = categories
+    if faults:
+        raise _all_faults(faults)
     if left_out:
         notices.append(f"left out {listed(left_out)}: empty, or the same text throughout")
     return columns, levels
+
+
+def _all_faults(faults: list[RefreduceError]) -> RefreduceError:
+    if len(faults) == 1:
+        return faults[0]
+    causes = " ".join(f"({n}) {fault.message}." for n, fault in enumerate(faults, 1))
+    return RefreduceError(faults[0].code, f"{len(faults)} columns cannot be used. {causes}")
 
 
 def _read_svmlight(source: Source, options: ReadOptions, ranking: bool) -> Dataset:
@@ -178,13 +218,13 @@ def _read_svmlight(source: Source, options: ReadOptions, ranking: bool) -> Datas
                 f"{source.name} is an SVMlight file, so {quoted(column)} cannot be its label or "
                 f"categorical: its first field is {SVMLIGHT_LABEL!r} and the rest are numbers",
             )
-    labels = LabelColumn(source, SVMLIGHT_LABEL, options.exact_text, ranking, [])
+    labels = LabelColumn(source, SVMLIGHT_LABEL, options, ranking, [])
     sparse, first, last = [], 1, 0
     for row in sparse_rows(source):
         first, last = 0 if 0 in row.values else first, max(last, max(row.values, default=0))
         if labels.add(row.line, row.label, row.query, last - first + 1):
             sparse.append(row.values)
-    labels.finish()
+    sparse = list(compress(sparse, labels.finish()))
     values = (
         labels.as_relevance(".") if ranking else labels.as_classes(".", bool(options.categorical))
     )

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import Union
 
 from ..spec.errors import MAX_CLASSES, RefreduceError
 from .limits import MAX_CELLS, check_size
 from .numerals import NumberReader, is_number
+from .options import ReadOptions
 from .sources import Source
-from .texts import (
-    CategoryReader,
-    counted,
-    is_missing_text,
-    listed,
-    quoted,
-    tidy,
-    unify_queries,
-    unify_spellings,
-)
+from .spellings import CategoryReader, note_twins, unify_spellings
+from .texts import counted, is_missing_text, listed, quoted, tidy
 
 Label = Union[int, float, str]
 
@@ -48,16 +43,16 @@ class LabelColumn:
     """Collects the line, label and query of each row that has a label, within the limits."""
 
     def __init__(
-        self, source: Source, name: str, exact: bool, ranking: bool, notices: list[str]
+        self, source: Source, name: str, options: ReadOptions, ranking: bool, notices: list[str]
     ) -> None:
         self.source, self.name, self.notices = source, name, notices
         self.lines: list[int] = []
         self.queries: list[str] = []
-        self._exact, self._ranking = exact, ranking
+        self._options, self._ranking = options, ranking
         self._place = f"{source.name}: the label column {quoted(name) if name else ''}".strip()
         self._texts: list[str] = []
         self._classes: set[str] = set()
-        self._unlabelled: list[str] = []
+        self._unlabelled: list[int] = []
         self._rows_in_file: int | None = None
 
     def add(
@@ -65,8 +60,8 @@ class LabelColumn:
     ) -> bool:
         """Note one row, and say whether it is to be kept: it has a label, or `keep_blank`."""
         text = tidy(text)
-        if is_missing_text(text, self._exact) and not keep_blank:
-            self._unlabelled.append(str(line))
+        if self._is_unlabelled(text) and not keep_blank:
+            self._unlabelled.append(line)
             return False
         if not self._ranking:
             self._add_class(text)
@@ -81,22 +76,36 @@ class LabelColumn:
         check_size(self.source.name, max(len(self.lines), self._rows_in_file or 0), n_features)
         return True
 
-    def finish(self) -> None:
-        """Refuse a file in which no row was kept, and report the rows that were not."""
-        name, skipped = self.source.name, self._unlabelled
+    def finish(self, classes: Sequence[Label] = ()) -> list[bool]:
+        """Say of each row kept so far whether it stays, and report the rows without a label.
+
+        Only now is it known whether a word such as NA stands among numbers or among words.
+        `classes` are those of the training file, if this is a test file.
+        """
+        gaps = set() if self._ranking else self._missing_words(classes)
+        stays = [text not in gaps for text in self._texts]
+        skipped = self._unlabelled + [line for line, ok in zip(self.lines, stays) if not ok]
+        self.lines, self._texts = (
+            list(compress(self.lines, stays)),
+            list(compress(self._texts, stays)),
+        )
+        name = self.source.name
         if skipped and not self.lines:
             raise RefreduceError("bad-label", f"{self._place} is empty (see --label)")
         if not self.lines:
             raise RefreduceError("empty", f"{name} has no rows of data")
         if skipped:
-            rows = counted(len(skipped), "row")
-            self.notices.append(f"{name}: skipped {rows} with no label: line {listed(skipped)}")
-        self.queries = unify_queries(self.queries, self._exact, self.notices)
+            rows, lines = counted(len(skipped), "row"), listed(map(str, sorted(skipped)))
+            self.notices.append(f"{name}: skipped {rows} with no label: line {lines}")
+        self.notices.extend(note_twins(f"{name}: query ids", dict.fromkeys(self.queries)))
+        return stays
 
     def as_classes(self, mark: str, categorical: bool) -> list[Label]:
         """Read training labels. Unless said to be `categorical`, they must look like classes."""
-        texts = unify_spellings(self._place, self._texts, self._exact, self.notices)
-        labels = read_labels([text or "" for text in texts], mark)
+        labels = read_labels(self._texts, mark)
+        if isinstance(labels[0], str):
+            spelling = self._unify(Counter(self._texts), self.notices)
+            labels = read_labels([spelling[text] for text in self._texts], mark)
         if not categorical and (stray := _stray_word(self._texts)):
             cause = "is not a number, as the others are; if it is a class, name the column with"
             raise self._error_at(stray, "bad-label", f"{cause} --categorical")
@@ -112,7 +121,9 @@ class LabelColumn:
     def like(self, known: Sequence[Label]) -> list[Label]:
         """Read a test file's labels in the way that the training file's, `known`, were read."""
         classes = set(known)
-        spelling = CategoryReader(map(str, classes), self._exact)
+        spelling = CategoryReader(self._place, map(str, classes), self._options, self.notices)
+        if isinstance(known[0], str):  # to refuse two common spellings, in one file or across both
+            self._unify(Counter(map(str, known)) + Counter(self._texts), [])
         labels: dict[str, Label] = {}
         for text in dict.fromkeys(self._texts):
             if isinstance(known[0], str):
@@ -147,8 +158,36 @@ class LabelColumn:
             grades[text] = grade
         return [grades[text] for text in self._texts]
 
+    def _is_unlabelled(self, text: str) -> bool:
+        if not text or text in self._options.missing_label:
+            return True
+        return self._ranking and is_missing_text(text, self._options.exact_text)
+
+    def _missing_words(self, classes: Sequence[Label]) -> set[str]:
+        """Among numbers a word such as NA is no label. Among words it may be a class."""
+        texts = dict.fromkeys(self._texts)
+        words = [text for text in texts if is_missing_text(text, self._options.exact_text)]
+        words = [word for word in words if word not in classes]
+        others = classes or [text for text in texts if text not in words]
+        if words and any(isinstance(other, str) and not is_number(other) for other in others):
+            rows = counted(self._texts.count(words[0]), "row")
+            cause = (
+                f"({rows}) could be a class or a missing label; add --exact-text if it is a class, "
+                f"or --missing-label {shlex.quote(words[0])} to skip its rows"
+            )
+            raise self._error_at(words[0], "bad-label", cause)
+        return set(words)
+
+    def _unify(self, counts: Counter[str], notices: list[str]) -> dict[str, str]:
+        first_lines = dict(zip(reversed(self._texts), reversed(self.lines)))
+        try:
+            return unify_spellings(self._place, counts, self._options, notices, first_lines)
+        except RefreduceError as error:
+            raise RefreduceError("bad-label", error.message) from None
+
     def _add_class(self, text: str) -> None:
-        self._classes.add(text)
+        if text not in self._classes and not is_missing_text(text, self._options.exact_text):
+            self._classes.add(text)
         if len(self._classes) > MAX_CLASSES:
             raise RefreduceError(
                 "too-large",

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from ..spec.errors import RefreduceError
 from .numerals import is_missing_number, is_number, parse_number
 from .texts import is_missing_text, match_names
 
@@ -14,28 +16,50 @@ Cells = Sequence[str]
 
 _SEPARATORS = "\t;|,"  # the comma is last, since 1,5;2,5 splits evenly at its commas too
 _LONGEST_PREAMBLE = 50
+_CLEAR_MAJORITY = 3  # of cells that look like names over cells that look like values, or back
+_UNIT = re.compile(r"[-–]|[(\[].*[)\]]|.*[%°/$€£].*|[kcmµμn]?[mgslL]|min|h|years?|days?|units?")
 
 
-def find_separator(lines: Sequence[str], decimal: str | None = None) -> str:
+class DoubtfulHeader(RefreduceError):
+    """The row at `position` could be the header or the first row of data."""
+
+    def __init__(self, position: int) -> None:
+        super().__init__("bad-file", "could be column names or data")
+        self.position = position
+
+
+def split_lines(lines: Iterable[str], separator: str, quotes: str | None) -> Iterator[list[str]]:
+    """Split lines into rows of cells. Unless `quotes` is "plain", a quoted cell may span lines."""
+    if quotes == "plain":
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=csv.QUOTE_NONE)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def find_separator(
+    lines: Sequence[str], decimal: str | None = None, quotes: str | None = None
+) -> str:
     """Choose the separator that splits the most lines into the same number of cells.
 
     >>> find_separator(["Sales, 2024", "x;y;class", "1,5;2;a", "3;4,5;b"])
     ';'
     """
     lines = [line for line in lines if line.strip() and not line.startswith("```")]
-    evenness = {separator: _even_share(lines, separator) for separator in _SEPARATORS}
+    evenness = {separator: _even_share(lines, separator, quotes) for separator in _SEPARATORS}
     best = max(_SEPARATORS, key=evenness.__getitem__)
-    if evenness[best] < 0.5 and _even_share([line.strip() for line in lines], " ") > 0.9:
+    if evenness[best] < 0.5 and _even_share([line.strip() for line in lines], " ", quotes) > 0.9:
         return " "
     if best == decimal and not any('"' in line for line in lines):
         return ";"  # a single column: these commas are decimal marks
     return best if evenness[best] else ","
 
 
-def find_header(rows: Sequence[Cells], expected: Sequence[str]) -> tuple[int | None, int]:
+def find_header(
+    rows: Sequence[Cells], expected: Sequence[str], known: Container[str] = ()
+) -> tuple[int | None, int]:
     """Give the positions of the header, if there is one, and of the first row of data.
 
-    `rows` are tidy and not blank. A row that has all the `expected` names is the header.
+    `rows` are tidy and not blank. A row that has all the `expected` names is the header,
+    and one that starts with a `known` category is no title.
 
     >>> find_header([["Report", ""], ["x", "class"], ["1", "a"]], [])
     (1, 2)
@@ -54,20 +78,45 @@ def find_header(rows: Sequence[Cells], expected: Sequence[str]) -> tuple[int | N
         if _words_over_numbers(row, below) and not any(map(is_number, row)):
             headings.append(position)
             continue
-        if not headings and _is_unusual_header(row, below):
+        if not headings and _is_unusual_header(row, below, position):
             headings = [position]
         break
     if not headings:
-        return None, next((p for p, row in enumerate(rows) if not _is_title(row, usual)), 0)
-    header = max(headings, key=lambda position: len(set(_filled(rows[position]))))
+        data = (p for p, row in enumerate(rows) if row[0] in known or not _is_title(row, usual))
+        return None, next(data, 0)
+    header = headings[0]
+    for position in headings[1:]:
+        if _names_better(rows[position], rows[header], _below(rows, position)):
+            header = position
     has_units = header + 1 < len(rows) and _is_units(rows[header + 1], _below(rows, header + 1))
     return header, header + 1 + has_units
 
 
-def _even_share(lines: Sequence[str], separator: str) -> float:
+def column_of(rows: Sequence[Cells], position: int) -> list[str]:
+    """The filled cells at one position of the rows."""
+    return [row[position] for row in rows if position < len(row) and row[position]]
+
+
+def holds_numbers(column: Cells) -> bool:
+    """Say whether at least half of the cells that are not missing are numbers."""
+    known = [cell for cell in column if not is_missing_number(cell)]
+    return bool(known) and 2 * sum(map(is_number, known)) >= len(known)
+
+
+def is_word(cell: str) -> bool:
+    """Say whether a cell is neither a number nor a missing one."""
+    return not is_missing_number(cell) and not is_number(cell)
+
+
+def recurring_words(row: Cells, others: Sequence[Cells]) -> int:
+    """Count the row's words that other rows have in the same column, as categories do."""
+    return sum(is_word(cell) and cell in column_of(others, p) for p, cell in enumerate(row))
+
+
+def _even_share(lines: Sequence[str], separator: str, quotes: str | None) -> float:
     widths: Counter[int] = Counter()
     with suppress(csv.Error):  # the table's reader reports it, with its line
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+        for row in split_lines(lines, separator, quotes):
             widths[len(row)] += 1
     counts = [count for width, count in widths.items() if width > 1]
     return max(counts) / sum(widths.values()) if counts else 0.0
@@ -83,51 +132,86 @@ def _below(rows: Sequence[Cells], position: int) -> list[Cells]:
     return [other for other in rows[position + 1 :] if other != row or any(map(is_number, row))]
 
 
-def _column(rows: Sequence[Cells], position: int) -> list[str]:
-    return [row[position] for row in rows if position < len(row) and row[position]]
-
-
-def _is_word(cell: str) -> bool:
-    return not is_missing_number(cell) and not is_number(cell)
-
-
 def _words_over_numbers(row: Cells, below: Sequence[Cells]) -> int:
-    count = 0
-    for position, cell in enumerate(row):
-        if _is_word(cell):
-            column = [text for text in _column(below[:20], position) if not is_missing_number(text)]
-            count += bool(column) and 2 * sum(map(is_number, column)) >= len(column)
-    return count
+    return sum(
+        is_word(cell) and holds_numbers(column_of(below[:20], p)) for p, cell in enumerate(row)
+    )
 
 
-def _recurring_words(row: Cells, below: Sequence[Cells]) -> int:
-    return sum(_is_word(cell) and cell in _column(below, p) for p, cell in enumerate(row))
+def _words_over_categories(row: Cells, below: Sequence[Cells], repeats: int) -> int:
+    """Count the words that are new to a column whose values each come about `repeats` times."""
+    columns = [(cell, column_of(below, p)) for p, cell in enumerate(row) if is_word(cell)]
+    return sum(
+        cell not in column and len(column) >= repeats * len(set(column)) > 0
+        for cell, column in columns
+    )
 
 
-def _is_unusual_header(row: Cells, below: Sequence[Cells]) -> bool:
+def _is_unusual_header(row: Cells, below: Sequence[Cells], position: int) -> bool:
     """Judge a first row when the table is all text, or the row has numbers (years, 0 1 2 3)."""
-    numbers = [n for n in (parse_number(cell, ".") for cell in row) if n is not None]
-    if not any(map(is_number, row)):
-        has_gaps = any(map(is_missing_text, _filled(row)))
-        return not has_gaps and 2 * _recurring_words(row, below) < len(_filled(row))
-    if _filled(row) == [str(n) for n in range(len(numbers))]:  # pandas, for columns with no names
-        return len(numbers) >= 4 or any(_is_word(cell) for other in below for cell in other)
-    if not numbers or _recurring_words(row, below):
+    judge = _are_numbers_names if any(map(is_number, row)) else _are_words_names
+    verdict = judge(row, below)
+    if verdict is None:
+        raise DoubtfulHeader(position)
+    return verdict
+
+
+def _are_words_names(row: Cells, below: Sequence[Cells]) -> bool | None:
+    """Values recur in their columns, and names do not. None if the row has some of each."""
+    if any(map(is_missing_text, _filled(row))):
         return False
-    columns = [_column(below, p) for p, cell in enumerate(row) if _is_word(cell)]
-    names_categories = any(len(column) >= 5 * len(set(column)) > 0 for column in columns)
+    values, names = recurring_words(row, below), _words_over_categories(row, below, 2)
+    if names >= _CLEAR_MAJORITY * values:
+        return True
+    return False if values >= _CLEAR_MAJORITY * names else None
+
+
+def _are_numbers_names(row: Cells, below: Sequence[Cells]) -> bool | None:
+    """None if the row looks like a header, but its numbers could be values of their columns."""
+    numbers = [n for n in (parse_number(cell, ".") for cell in row) if n is not None]
+    if _filled(row) == [str(n) for n in range(len(numbers))]:  # pandas, for columns with no names
+        return len(numbers) >= 4 or any(is_word(cell) for other in below for cell in other)
+    if not numbers or recurring_words(row, below):
+        return False
     ordered = {(a < b) - (a > b) for a, b in zip(numbers, numbers[1:])} in (set(), {1}, {-1})
     like_years = len({n for n in numbers if n.is_integer()}) == len(numbers)
-    if names_categories and len(numbers) > 2 and (ordered or like_years):
+    if ordered and _words_over_numbers(row, below):
+        return True if _stand_apart(row, below, numbers) else None
+    if _words_over_categories(row, below, 5) and len(numbers) > 2 and (ordered or like_years):
+        return True if _stand_apart(row, below, numbers) else None
+    return False
+
+
+def _stand_apart(row: Cells, below: Sequence[Cells], numbers: list[float]) -> bool:
+    """The numbers count the columns, or none is within the range of the values below it."""
+    if len(numbers) > 2 and all(b - a == 1 for a, b in zip(numbers, numbers[1:])):
         return True
-    return ordered and bool(_words_over_numbers(row, below))
+    for position, cell in enumerate(row):
+        number = parse_number(cell, ".")
+        column = (parse_number(text.replace(",", "."), ".") for text in column_of(below, position))
+        values = [value for value in column if value is not None]
+        if number is not None and values and min(values) <= number <= max(values):
+            return False
+    return True
 
 
 def _is_title(row: Cells, usual: int) -> bool:
-    return row[0].startswith("# ") or (usual > 1 and _filled(row) == [row[0]] and _is_word(row[0]))
+    return row[0].startswith("# ") or (usual > 1 and _filled(row) == [row[0]] and is_word(row[0]))
+
+
+def _names_better(lower: Cells, upper: Cells, below: Sequence[Cells]) -> bool:
+    """Of two header rows, take that with more names; of equals, the lower unless it has units."""
+    gain = len(set(_filled(lower))) - len(set(_filled(upper)))
+    if gain:
+        return gain > 0
+    units = [cell for cell in lower if _UNIT.fullmatch(cell)]
+    return _is_units(lower, below) and 2 * len(units) < len(_filled(lower))
 
 
 def _is_units(row: Cells, below: Sequence[Cells]) -> bool:
-    if any(map(is_number, row)) or _recurring_words(row, below):
+    if len(row) == 1 or any(map(is_number, row)) or recurring_words(row, below):
         return False
-    return _words_over_numbers(row, below) >= 2 or (len(row) > 1 and set(_filled(row)) == {"-"})
+    words = _words_over_numbers(row, below)
+    if all(map(_UNIT.fullmatch, _filled(row))):
+        return words > 0 or set(_filled(row)) == {"-"}
+    return words >= 2

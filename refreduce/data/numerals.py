@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from ..spec.errors import RefreduceError
 from .texts import MISSING, quoted
@@ -12,6 +13,9 @@ from .texts import MISSING, quoted
 # In a column of text these may be categories, so they mean "missing" only among numbers.
 NO_NUMBER = MISSING | {"none", "na", "nil", "missing", "-", "--", "–", "—", ".", "-nan", "n.a."}
 
+TRUTHS = {"false": 0.0, "true": 1.0}
+
+_SAMPLE_CELLS = 5_000  # enough numbers to show the decimal mark
 _CURRENCY = "$€£¥₹ \xa0\u202f"
 _TYPOGRAPHIC = str.maketrans("−－．，", "--.,")
 _GROUPING = "[ '’\xa0\u202f\u2009{}]"
@@ -52,11 +56,19 @@ class NumberReader:
     The mark is the one given, or else the one that most of the `sample` cells demand. Until some
     cell demands one, a number that the two marks read differently is refused. The exception is
     1.234 in a file without semicolons, where that is how programs write a fraction.
+
+    `usual` is the mark that a model's training file was said to have. It settles what the sample
+    does not, except in a file whose cells are separated by commas.
     """
 
-    def __init__(self, mark: str | None, separator: str, sample: Iterable[str]) -> None:
-        demands = [_demanded_mark(text) for text in sample] if mark is None else []
+    def __init__(
+        self, mark: str | None, separator: str, sample: Iterable[str], usual: str | None = None
+    ) -> None:
+        marked = islice((text for text in sample if "." in text or "," in text), _SAMPLE_CELLS)
+        demands = [_demanded_mark(text) for text in marked] if mark is None else []
         self.mark = max(".,", key=demands.count) if any(demands) else mark
+        if self.mark is None and separator != ",":
+            self.mark = usual
         self._points_are_fractions = separator != ";"
 
     def read(self, text: str) -> float | None:
@@ -65,6 +77,8 @@ class NumberReader:
         if value is None:
             if is_missing_number(text):
                 return None
+            if text.strip().lower() in TRUTHS:
+                return TRUTHS[text.strip().lower()]
             cause = "is not a number"
             if is_number(text):
                 cause += f" when the decimal mark is {self.mark!r} (see --decimal)"

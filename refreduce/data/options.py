@@ -19,6 +19,11 @@ class ReadOptions(NamedTuple):
     decimal: str | None = None  # "." or ","
     header: int | None = None  # the line of the column names; 0 if there is none
     exact_text: bool = False  # "NA" is a category, and "Male" differs from "male"
+    merge_spellings: bool = False  # "Male" is "male", however common both are
+    missing_label: Sequence[str] = ()  # words that stand for "no label"
+    keep: Sequence[str] = ()  # columns that are features, although they number the rows
+    quotes: str | None = None  # "csv", or "plain" if a quote is a character like any other
+    odd_rows: str | None = None  # "skip" or "keep" what may be a comment, totals or padding
 
 
 DEFAULTS = ReadOptions()

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-import math
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..spec.errors import RefreduceError
 from ..spec.preparation import Cell, Column, TextColumn, number_column, prepare_row, text_column
+from .cells import cell_readers, read_value
 from .limits import check_size
 from .numerals import NumberReader
-from .texts import CategoryReader, counted, is_named, listed, quoted, require_names
+from .options import DEFAULTS, ReadOptions
+from .sources import HEAD_LINES
+from .spellings import BLANK
+from .texts import counted, is_named, listed, quoted, require_names
 
 if TYPE_CHECKING:
     from .dataset import Dataset
@@ -22,13 +26,16 @@ _UNSEEN_NAMED = 5
 class Preparation:
     """Turns rows of cells into features, and keeps count of what it had to fill or pass over.
 
+    `options` say how texts are read: their `exact_text`, `merge_spellings` and `decimal` count.
+
     >>> from refreduce.spec.preparation import NumberColumn
     >>> columns = [NumberColumn("x", 3.0, 3.0, 2.0), TextColumn("sex", "m", ["f", "m"])]
     >>> Preparation(columns).features([[7, "f"], {"sex": None, "x": 1}])
     [[2.0, 1.0, 0.0], [-1.0, 0.0, 1.0]]
     """
 
-    def __init__(self, columns: Sequence[Column]) -> None:
+    def __init__(self, columns: Sequence[Column], options: ReadOptions = DEFAULTS) -> None:
+        self.options = options
         self.columns = list(columns)
         self.names = [column.name for column in self.columns]
         self.levels = {c.name: c.levels for c in self.columns if isinstance(c, TextColumn)}
@@ -51,7 +58,7 @@ class Preparation:
                 columns.append(text_column(name, cells))
             else:
                 columns.append(number_column(name, cells, standardise))
-        preparation = cls(columns)
+        preparation = cls(columns, train.options)
         check_size(train.source, len(train.rows), len(preparation.feature_names))
         return preparation
 
@@ -61,20 +68,36 @@ class Preparation:
         return [
             name + suffix
             for name in self.names
-            for suffix in ([f"={v}" for v in self.levels[name]] if name in self.levels else [""])
+            for suffix in (
+                [f"={v or '(blank)'}" for v in self.levels[name]] if name in self.levels else [""]
+            )
         ]
 
     def prepare(self, cells: Sequence[Cell]) -> list[float]:
         """Give the features of one row from a reader."""
+        for position, known in self._known.items():
+            if cells[position] in known:
+                continue
+            if not cells[position]:  # blank is a category only if a training row had it
+                cell = BLANK if BLANK in known else None
+                cells = [*cells[:position], cell, *cells[position + 1 :]]
+                continue
+            self._unseen[self.names[position]] += 1
+            examples = self._unseen_examples.setdefault(self.names[position], {})
+            if len(examples) < _UNSEEN_NAMED:
+                examples[str(cells[position])] = None
         if None in cells:
             self._filled.update(name for name, cell in zip(self.names, cells) if cell is None)
-        for position, known in self._known.items():
-            if cells[position] is not None and cells[position] not in known:
-                self._unseen[self.names[position]] += 1
-                examples = self._unseen_examples.setdefault(self.names[position], {})
-                if len(examples) < _UNSEEN_NAMED:
-                    examples[str(cells[position])] = None
         return prepare_row(self.columns, cells)
+
+    def notices_on(self, cells: Sequence[Cell]) -> list[str]:
+        """Say what is filled and which categories are new in one row."""
+        is_known = (cells[position] in known for position, known in self._known.items())
+        if None not in cells and all(is_known):
+            return []
+        alone = Preparation(self.columns)
+        alone.prepare(cells)
+        return alone.notices()
 
     def transform(self, rows: Iterable[Sequence[Cell]]) -> list[list[float]]:
         """Give the features of rows from a reader."""
@@ -84,23 +107,31 @@ class Preparation:
         """Give the features of a caller's rows, checking each cell.
 
         Sequences and array rows are taken in column order; dicts and DataFrames go by name.
-        None and NaN are missing.
+        None and NaN are missing. A new category, or one in another spelling, gives a warning.
         """
-        numbers = NumberReader(None, ",", ())
-        categories = {name: CategoryReader(levels) for name, levels in self.levels.items()}
+        given = list(self._in_column_order(X))
+        numeric = [p for p, name in enumerate(self.names) if name not in self.levels]
+        values = (row[p] for row in given[:HEAD_LINES] for p in numeric)
+        texts = (value for value in values if isinstance(value, str))
+        numbers = NumberReader(None, "", texts, self.options.decimal)
+        remarks: list[str] = []
+        readers = cell_readers(self.names, self.levels, self.options, numbers, remarks)
+        tally = Preparation(self.columns)  # of this call alone
         rows = []
-        for number, values in enumerate(self._in_column_order(X)):
+        for number, row in enumerate(given):
             cells: list[Cell] = []
-            for name, value in zip(self.names, values):
+            for name, value, read in zip(self.names, row, readers):
                 try:
-                    if name in categories:
-                        cells.append(_text_cell(value, categories[name], self.levels[name]))
-                    else:
-                        cells.append(_number_cell(value, numbers))
+                    cells.append(read_value(value, read, self.levels.get(name)))
                 except RefreduceError as error:
                     message = f"row {number}, column {name!r}: {error.message}"
                     raise RefreduceError(error.code, message) from None
-            rows.append(self.prepare(cells))
+            rows.append(tally.prepare(cells))
+        self._filled += tally._filled
+        self._unseen += tally._unseen
+        self._unseen_examples.update(tally._unseen_examples)
+        for text in [*dict.fromkeys(remarks), *tally._unseen_notices()]:
+            warnings.warn(text, stacklevel=2)
         return rows
 
     def encoding_notices(self, n_rows: int) -> list[str]:
@@ -120,12 +151,14 @@ class Preparation:
             places = [f"{quoted(n)} ({self._filled[n]})" for n in self.names if n in self._filled]
             cells = counted(sum(self._filled.values()), "missing cell")
             notices.append(f"filled {cells} with the usual training value, in {listed(places)}")
-        for name, examples in self._unseen_examples.items():
-            notices.append(
-                f"column {quoted(name)}: {counted(self._unseen[name], 'row')} with a category not "
-                f"seen in training ({listed(map(quoted, examples))}), read as all zeros"
-            )
-        return notices
+        return notices + self._unseen_notices()
+
+    def _unseen_notices(self) -> list[str]:
+        return [
+            f"column {quoted(name)}: {counted(self._unseen[name], 'row')} with a category not "
+            f"seen in training ({listed(map(quoted, examples))}), read as all zeros"
+            for name, examples in self._unseen_examples.items()
+        ]
 
     def _in_column_order(self, X: Any) -> Iterator[Sequence[Any]]:
         if hasattr(X, "columns") and hasattr(X, "itertuples"):
@@ -155,31 +188,4 @@ class Preparation:
                     f"row {number} has {counted(len(row), 'cell')}, but the model has "
                     f"{counted(len(self.names), 'column')}: {listed(map(quoted, self.names))}",
                 )
-            yield row
-
-
-def _is_absent(value: Any) -> bool:
-    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT"))
-
-
-def _number_cell(value: Any, numbers: NumberReader) -> float | None:
-    if isinstance(value, str):
-        return numbers.read(value)
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        if _is_absent(value):
-            return None
-        raise RefreduceError("not-a-number", f"a {type(value).__name__} is not a number") from None
-    if math.isinf(number):
-        raise RefreduceError("non-finite", f"{number} is not a finite number")
-    return None if math.isnan(number) else number
-
-
-def _text_cell(value: Any, categories: CategoryReader, levels: list[str]) -> str | None:
-    if _is_absent(value):
-        return None
-    text = str(value)
-    if not isinstance(value, str) and text not in levels:
-        text = text.removesuffix(".0")  # pandas makes whole numbers floats beside a missing cell
-    return categories.read(text)
+            yield list(row)

@@ -21,9 +21,9 @@ def read_scores(
     table = Table(source, options, remarks, [] if (column or "").isdigit() else [column or "score"])
     is_list = not table.has_header and len([line for line in source.head if line.strip()]) == 1
     is_lone_column = column is None and len(table.names) == 1
-    if not table.has_header:
-        remarks.clear()  # a bare list of scores is nothing to remark on
-    elif is_lone_column and table.names[0].lower() != "score":
+    # A bare list of scores is nothing to remark on.
+    remarks[:] = [text for text in remarks if table.has_header or "skipped" in text]
+    if table.has_header and is_lone_column and table.names[0].lower() != "score":
         header = f"{source.name}: {quoted(table.names[0])}"
         if re.match(r"[-+.]*\d", table.names[0]):
             raise RefreduceError("not-a-number", f"{header} is neither a score nor a header")

@@ -13,7 +13,7 @@ from .limits import MAX_LINE_LENGTH
 
 BUNDLED = ("iris", "wine", "glass", "blobs")  # bundled/NAME.csv, credited in bundled/CREDITS.txt
 
-_HEAD_LINES = 300
+HEAD_LINES = 300
 _HEAD_LENGTH = 1_000_000
 
 
@@ -43,7 +43,7 @@ def open_source(path: str | os.PathLike[str], encoding: str) -> Source:
         head.append(line)
         length += len(line)
         enough = _HEAD_LENGTH if len(head) > 3 else MAX_LINE_LENGTH // 2
-        if len(head) == _HEAD_LINES or length >= enough:
+        if len(head) == HEAD_LINES or length >= enough:
             break
     return Source(name, head, chain(head, lines), path, encoding)
 

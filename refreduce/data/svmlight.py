@@ -13,6 +13,7 @@ from .sources import Source
 from .texts import quoted
 
 _EXTENSIONS = (".svm", ".svmlight", ".libsvm", ".letor")
+_HASH_IN_NAME = re.compile(r"\s*([^\s#]+\s+qid:)?[^\s#:]+#\S*\s+(qid:|[0-9]+:)", re.IGNORECASE)
 _PAIR = re.compile(r"qid:\S+|[0-9]+:[^\s,;:]+")
 
 
@@ -45,11 +46,14 @@ def sparse_rows(source: Source) -> Iterator[SparseRow]:
     for line, text in enumerate(source.lines, 1):
         content, _, comment = text.partition("#")
         fields = content.split()
-        if not fields:
+        if not fields or fields[0].startswith("```"):
             continue
         label = "" if ":" in fields[0] else fields.pop(0)
         query = fields.pop(0)[4:] if fields and fields[0].lower().startswith("qid:") else ""
         try:
+            if comment and _HASH_IN_NAME.match(text):
+                cause = "a '#' in a label or a query id would make the features a comment"
+                raise RefreduceError("bad-file", f"{cause}; remove it, or put a space before it")
             if "," in label:
                 raise RefreduceError("bad-label", f"{quoted(label)} is not a single label")
             values = _read_pairs(fields, numbers)

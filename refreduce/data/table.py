@@ -2,87 +2,97 @@
 
 from __future__ import annotations
 
-import csv
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from ..spec.errors import MAX_FEATURES, RefreduceError
-from .layout import find_header, find_separator
+from .layout import DoubtfulHeader, find_header, find_separator
 from .limits import check_size
 from .numerals import NumberReader, is_number
+from .odd_rows import RowFilter
 from .options import ReadOptions
+from .records import Record, Records
 from .sources import Source
 from .texts import counted, listed, match_names, quoted, require_names, tidy
 
-Record = tuple[int, list[str]]  # the line on which a row starts, and its cells
-
-_TOTALS = {"total", "totals", "grand total", "sum"}
-_SAMPLE_CELLS = 5_000
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_CODE_FENCE = re.compile(r"```\w*\s*")
 
 
 class Table:
-    """`names` are the columns and `rows()` yields the data. What is skipped goes in `notices`."""
+    """`names` are the columns and `rows()` yields the data. What is skipped goes in `notices`.
+
+    A model's columns and categories, if there is one, are `expected` and `known`. With no header,
+    empty columns at the end count until there are `least_width` columns.
+    """
 
     def __init__(
-        self, source: Source, options: ReadOptions, notices: list[str], expected: Sequence[str] = ()
+        self,
+        source: Source,
+        options: ReadOptions,
+        notices: list[str],
+        expected: Sequence[str] = (),
+        known: Container[str] = (),
+        least_width: int = 0,
     ) -> None:
         self.source = source.name
-        self._notices = notices
-        self._decimal = options.decimal
-        self._empty_rows: list[int] = []  # the first few lines that could be rows of missing cells
-        declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', "".join(source.head[:1]), re.IGNORECASE)
+        self._notices, self._options, self._known = notices, options, known
+        declared = _SEPARATOR_LINE.fullmatch("".join(source.head[:1]))
         skipped = max(min(options.header or 0, sys.maxsize) - 1, 1 if declared else 0)
         self.separator = options.separator or (
-            declared[1] if declared else find_separator(source.head[skipped:], options.decimal)
+            declared[1]
+            if declared
+            else find_separator(source.head[skipped:], options.decimal, options.quotes)
         )
-        self._is_one_column = self.separator not in "".join(source.head)
-        records = self._records(islice(source.lines, skipped, None), skipped)
-        head = list(islice(records, max(len(source.head), 1)))
-        if not head:
+        lines = islice(source.lines, skipped, None)
+        self._records = Records(self.source, lines, skipped + 1, self.separator, options.quotes)
+        records = (record for record in self._records if not _is_fence(record[1]))
+        head = _first_records(records, len(source.head))
+        filled = [(line, cells) for line, cells in head if "".join(cells).strip()]
+        if not filled:
             raise RefreduceError("empty", f"{self.source} has no rows")
-        widest = max(len(cells) for _, cells in head)
+        widest = max(len(cells) for _, cells in filled)
         if widest > MAX_FEATURES + 1:
             check_size(self.source, 1, widest - 1)
 
-        rows = [[tidy(cell) for cell in cells] for _, cells in head]
+        rows = [[tidy(cell) for cell in cells] for _, cells in filled]
         if options.header is None:
-            header, start = find_header(rows, expected)
-            self._report_layout([line for line, _ in head], header, start)
+            header, start = self._find_header(rows, [line for line, _ in filled], expected)
         else:
             header, start = (0, 1) if options.header else (None, 0)
         self.has_header = header is not None
-        self._header_cells = None if header is None else head[header][1]
-        self._sample = rows[start:]
-        self.names = self._name_columns(None if header is None else rows[header])
-        self._records_left = chain(head[start:], records)
+        self._header_cells = None if header is None else filled[header][1]
+        self.sample = rows[start:]  # the first rows of data
+        if header is None:
+            used = max(least_width, *map(_used_width, self.sample))
+            self.names = self._name_columns([""] * min(used, len(self.sample[0])))
+        else:
+            self.names = self._name_columns(self._align(rows[header], source.head[-1]))
+        above = filled[start - 1][0] if start else 0
+        self._records_left = chain((record for record in head if record[0] > above), records)
 
-    def rows(self) -> Iterator[Record]:
-        """Yield each row of data, with one cell per name. It can be called once."""
-        width, first, line, repeats = len(self.names), 0, 0, 0
-        comments: list[str] = []
-        footer: list[Record] = []  # lone texts, which are an error unless no data follows them
-        for line, cells in self._without_totals(self._records_left):
-            if cells == self._header_cells and not any(map(is_number, cells)):
-                repeats += 1
-            elif len(cells) >= width and not "".join(cells[width:]).strip():
-                if footer:
-                    raise self._ragged(*footer[0])
-                first = first or line
-                yield line, cells if len(cells) == width else cells[:width]
-            elif cells[0].startswith("# ") or (cells[0].startswith("#") and len(cells) == 1):
-                comments.append(str(line))
-            elif first and len(cells) == 1 and _is_prose(cells[0]) and len(footer) < 50:
-                footer.append((line, cells))
-            else:
-                raise self._ragged(line, cells)
-        if notes := comments + [str(line) for line, _ in footer]:
-            self.note(f"skipped the note on line {listed(notes)}")
-        if repeats:
-            self.note(f"skipped {counted(repeats, 'repeat')} of the header")
-        if gaps := [str(empty) for empty in self._empty_rows if first < empty < line]:
-            self.note(f"skipped the empty row on line {listed(gaps)}")
+    def rows(self, *, new: bool = False, keep_empty: bool = False) -> Iterator[Record]:
+        """Yield each row of data, with one cell per name. It can be called once.
+
+        Rows that are `new` to a model are not held in memory. With `keep_empty`, a row of bare
+        separators is a row of missing cells.
+        """
+        width = len(self.names)
+        row_filter = RowFilter(
+            self.source, width, self.sample, self._known, self._options.odd_rows, new, keep_empty
+        )
+        for line, cells in row_filter.data(self._without_headers()):
+            if line in self._records.spanning:
+                self._records.check_spanning(line, cells, self.sample)
+            if len(cells) != width:
+                if len(cells) < width or "".join(cells[width:]).strip():
+                    raise self._ragged(line, cells)
+                cells = cells[:width]
+            yield line, cells
+        for text in row_filter.notices():
+            self.note(text)
 
     def note(self, text: str) -> None:
         """Tell the user what was skipped or assumed in this file."""
@@ -108,12 +118,11 @@ class Table:
         ]
 
     def number_reader(
-        self, positions: Sequence[int], rows: Iterable[list[str]] = ()
+        self, positions: Sequence[int], rows: Iterable[list[str]] = (), usual: str | None = None
     ) -> NumberReader:
         """Make a reader for these columns. Its decimal mark is judged on `rows`, or the first."""
-        cells = (row[p] for row in rows or self._sample for p in positions if p < len(row))
-        marked = (cell for cell in cells if "." in cell or "," in cell)
-        return NumberReader(self._decimal, self.separator, islice(marked, _SAMPLE_CELLS))
+        cells = (row[p] for row in rows or self.sample for p in positions if p < len(row))
+        return NumberReader(self._options.decimal, self.separator, cells, usual)
 
     def error_at(self, line: int, position: int, error: RefreduceError) -> RefreduceError:
         """Add a cell's place to an error about it."""
@@ -127,57 +136,43 @@ class Table:
             f"{counted(len(self.names), 'column')} separated by {self.separator!r}",
         )
 
-    def _records(self, lines: Iterable[str], skipped: int) -> Iterator[Record]:
-        if self.separator == " ":
-            lines = (line.strip() + "\n" for line in lines)
-        # The blank line added at the end is read as a row of its own unless a quote is open.
-        reader = csv.reader(chain(lines, ["\n"]), delimiter=self.separator, skipinitialspace=True)
-        line = skipped + 1
-        try:
-            last: Record = (line, [])
-            for cells in reader:
-                if "".join(last[1]).strip() and not last[1][0].startswith("```"):
-                    yield last
-                elif (last[1][1:] or self._is_one_column) and len(self._empty_rows) < _SAMPLE_CELLS:
-                    self._empty_rows.append(last[0])
-                last, line = (line, cells), skipped + reader.line_num + 1
-        except csv.Error as error:
-            raise RefreduceError(
-                "bad-file", f"{self.source}, line {line}: {error}; is a quote left open?"
-            ) from error
-        if last[1]:
-            raise RefreduceError("bad-file", f"{self.source}, line {last[0]}: a quote is left open")
-
-    def _without_totals(self, records: Iterator[Record]) -> Iterator[Record]:
-        """Drop a last row that starts with "Total", unless an earlier row starts that way too."""
-        held: list[Record] = []
-        is_category = False
-        for record in records:
-            if held:
-                is_category = True
-                yield held.pop()
-            if not is_category and record[1][0].lower().strip(" :") in _TOTALS and self._sample[2:]:
-                held.append(record)
+    def _without_headers(self) -> Iterator[Record]:
+        """Files that were joined repeat their header."""
+        repeats = []
+        for line, cells in self._records_left:
+            if cells == self._header_cells and not all(map(is_number, filter(None, cells))):
+                repeats.append(str(line))
             else:
-                yield record
-        for line, _ in held:
-            self.note(f"skipped the totals on line {line}")
+                yield line, cells
+        if repeats:
+            self.note(f"skipped the repeat of the header on line {listed(repeats)}")
 
-    def _report_layout(self, lines: list[int], header: int | None, start: int) -> None:
+    def _find_header(
+        self, rows: list[list[str]], lines: list[int], expected: Sequence[str]
+    ) -> tuple[int | None, int]:
+        try:
+            header, start = find_header(rows, expected, self._known)
+        except DoubtfulHeader as doubt:
+            line, cells = lines[doubt.position], listed(map(quoted, rows[doubt.position]))
+            message = f"{self.source}, line {line}: {cells} {doubt.message}"
+            hint = f"add --header {line} if they are names, or --header 0 if they are data"
+            raise RefreduceError(doubt.code, f"{message}; {hint}") from None
         skipped = [str(lines[position]) for position in range(start) if position != header]
         found = "found no header" if header is None else f"the header is line {lines[header]}"
         if skipped:
             found += f", and skipped line {listed(skipped)} above the data"
-        if skipped or header is None:
-            self.note(f"{found} (--header LINE overrides this)")
+        if skipped or header is None or not (expected or _is_plain_header(rows, header)):
+            self.note(f"{found} (--header LINE overrides this; 0 for none)")
+        return header, start
 
-    def _name_columns(self, header: list[str] | None) -> list[str]:
-        used = [_used_width(row) for row in self._sample]
-        if header is None:
-            header = [""] * min(max(used), len(self._sample[0]))
-        elif used and len(header) + 1 == max(used) and self._starts_with_row_names(len(header) + 1):
-            header = ["", *header]  # R writes no cell above its row names
-        header = header[: max([_used_width(header), *used])]
+    def _align(self, header: list[str], last_line: str) -> list[str]:
+        """Give the header one cell for each column that is in use."""
+        if self._starts_with_row_names(header, last_line.startswith('"')):
+            header = ["", *header]
+            self.note("the header is one name short, so the first column is read as row names")
+        return header[: max(map(_used_width, [header, *self.sample]))]
+
+    def _name_columns(self, header: list[str]) -> list[str]:
         names: dict[str, None] = {}
         for position, cell in enumerate(header):
             name = first = (cell.removeprefix("# ") if position == 0 else cell) or unnamed(position)
@@ -189,11 +184,21 @@ class Table:
             names[name] = None
         return list(names)
 
-    def _starts_with_row_names(self, width: int) -> bool:
-        firsts = {row[0] for row in self._sample if len(row) == width}
-        return len(firsts) == len(self._sample) > 1 and all(
-            first.isdigit() or not is_number(first) for first in firsts
-        )
+    def _starts_with_row_names(self, header: list[str], is_quoted: bool) -> bool:
+        """R writes no cell above its row names, which are words, or quoted or rising numbers."""
+        width = len(header) + 1
+        firsts = [row[0] for row in self.sample if len(row) == width]
+        if not len(set(firsts)) == len(self.sample) > 1:
+            return False
+        if max(map(_used_width, self.sample)) < width:
+            return False
+        if not any(map(is_number, firsts)):
+            return True
+        if not all(first.isdecimal() and len(first) < 20 for first in firsts):
+            return False
+        # Under a lone name, 1,5 and 2,5 are more likely to be numbers with decimal commas.
+        is_rising = firsts == sorted(firsts, key=int)
+        return is_quoted or (is_rising and (width > 2 or self.separator != ","))
 
 
 def unnamed(position: int) -> str:
@@ -201,9 +206,25 @@ def unnamed(position: int) -> str:
     return f"column{position + 1}"
 
 
-def _is_prose(text: str) -> bool:
-    """Several words, unlike a row that is cut short or has another separator."""
-    return " " in text.strip() and 2 * sum(map(str.isalpha, text)) > sum(map(str.isdigit, text)) * 3
+def _first_records(records: Iterator[Record], count: int) -> list[Record]:
+    """Take `count` records, and more if that is what it takes to reach a filled one."""
+    head, has_content = [], False
+    for record in records:
+        head.append(record)
+        has_content = has_content or bool("".join(record[1]).strip())
+        if has_content and len(head) >= count:
+            break
+    return head
+
+
+def _is_fence(cells: list[str]) -> bool:
+    return len(cells) == 1 and _CODE_FENCE.fullmatch(cells[0]) is not None
+
+
+def _is_plain_header(rows: list[list[str]], header: int) -> bool:
+    """Words above numbers need no remark."""
+    has_numbers_below = any(is_number(cell) for row in rows[header + 1 :] for cell in row)
+    return has_numbers_below and not any(map(is_number, rows[header]))
 
 
 def _used_width(cells: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""Text cells and column names: which spellings mean the same, and which mean "missing"."""
+"""Text cells and column names: what means "missing", and how messages spell them."""
 
 from __future__ import annotations
 
@@ -21,59 +21,6 @@ def tidy(text: str) -> str:
 def is_missing_text(text: str, exact: bool = False) -> bool:
     """Say whether a tidy text stands for "no value". "Na" and "None" are ordinary categories."""
     return not text or (not exact and (text == "NA" or text.lower() in MISSING))
-
-
-def unify_spellings(
-    place: str, cells: Sequence[str], exact: bool, notices: list[str]
-) -> list[str | None]:
-    """Tidy a column of text, and spell each category in the way that is most frequent there.
-
-    >>> unify_spellings("sex", ["male", " Male.", "male", "NA", "a", "A"], False, [])
-    ['male', 'male', 'male', None, 'a', 'A']
-    """
-    usual: dict[str, str] = {}
-    spelling: dict[str, str | None] = {}
-    merged = []
-    for cell, _ in Counter(cells).most_common():
-        text = tidy(cell)
-        if is_missing_text(text, exact):
-            spelling[cell] = None
-            continue
-        spelling[cell] = usual.setdefault(text if exact else _spelling_key(text), text)
-        if spelling[cell] != text:
-            merged.append(f"{quoted(text)} as {spelling[cell]!r}")
-    if merged:
-        notices.append(f"{place}: read {listed(merged)} (--exact-text keeps them apart)")
-    letters = Counter(text.lower() for text in usual.values())
-    twins = [quoted(text) for text in usual.values() if letters[text.lower()] > 1]
-    if twins and not exact:
-        notices.append(f"{place}: {listed(twins)} differ only in letter case and are kept apart")
-    return [spelling[cell] for cell in cells]
-
-
-def unify_queries(queries: Sequence[str], exact: bool, notices: list[str]) -> list[str]:
-    """Like `unify_spellings`, for query ids: "null" is a query like any other."""
-    unified = unify_spellings("query ids", queries, exact, notices)
-    return [text or query for text, query in zip(unified, queries)]
-
-
-class CategoryReader:
-    """Reads new cells of a text column whose categories are known, in their known spelling."""
-
-    def __init__(self, levels: Iterable[str], exact: bool = False) -> None:
-        self._levels = set(levels)
-        self._exact = exact
-        keys = {level: _spelling_key(level) for level in self._levels}
-        uses = Counter(keys.values())
-        self._by_key = {key: level for level, key in keys.items() if uses[key] == 1 and not exact}
-
-    def read(self, cell: str) -> str | None:
-        if cell in self._levels:
-            return cell
-        text = tidy(cell)
-        if text not in self._levels and is_missing_text(text, self._exact):
-            return None
-        return self._by_key.get(_spelling_key(text), text)
 
 
 def match_names(wanted: Sequence[str], names: Sequence[str]) -> list[int | None]:
@@ -135,8 +82,3 @@ def is_named(value: Any) -> bool:
     if not (hasattr(value, "to_numpy") and hasattr(value, "keys")):
         return False
     return any(isinstance(key, str) for key in value.keys())  # noqa: SIM118
-
-
-def _spelling_key(text: str) -> str:
-    key = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
-    return key if len(set(key)) > 1 else text  # in "a", "A" and "Aa", letter case is the meaning

@@ -13,7 +13,7 @@ from typing import TextIO
 from ..spec.errors import RefreduceError
 
 _OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
-_FORMULA = re.compile(r"\s*[-+=@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"\s*[-+=@＝＋－＠](?![-+/\s]*\Z)|[\t\r]")  # signs alone, as in +/-, are none
 _SIGNED_NUMBER = re.compile(r"[-+]([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
@@ -65,8 +65,8 @@ def check_destination(path: str, *inputs: str | None) -> None:
 def spreadsheet_cell(value: object) -> str:
     """Spell a value for a CSV file, so that a spreadsheet never runs it as a formula.
 
-    >>> [spreadsheet_cell(value) for value in ["=1+1", "-3", -0.5, "setosa", None]]
-    ["'=1+1", '-3', '-0.5', 'setosa', '']
+    >>> [spreadsheet_cell(value) for value in ["=1+1", "-3", -0.5, "+", "setosa", None]]
+    ["'=1+1", '-3', '-0.5', '+', 'setosa', '']
     """
     text = "" if value is None else str(value)
     if isinstance(value, str) and _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):

@@ -25,6 +25,8 @@ class TableModel:
 
     A row is a sequence in the order of `preparation.columns`, or a dict by column name. A pandas
     table is matched by name. `label` is the name of the column that the model predicts.
+
+    Cells are read as `refreduce predict` reads them. `preparation.options` stands for its options.
     """
 
     def __init__(self, preparation: Preparation, estimator: Any, label: str | None = None) -> None:

@@ -29,8 +29,8 @@ def fitted(cli):
 def test_new_rows_are_matched_by_name_and_written_safely(cli, fitted):
     Path("new.csv").write_text("Site;tag;X\nn;@a;0,5\n;b;11\n;;\nwest;c;22\n")
     status, out, err = cli("predict m.json new.csv --id tag --lines")
-    assert (status, out) == (0, "line,tag,prediction\n2,'@a,low\n3,b,'=mid()\n5,c,-3\n")
-    assert "'west'" in err and "1 missing cell" in err and "empty row on line 4" in err
+    assert (status, out) == (0, "line,tag,prediction\n2,'@a,low\n3,b,'=mid()\n4,,'=mid()\n5,c,-3\n")
+    assert "'west'" in err and "3 missing cells" in err and "wrote ' before 3 texts" in err
 
 
 def test_scores_probabilities_ties_and_top_classes(cli, fitted):

@@ -24,7 +24,7 @@ def saved(tmp_path):
 def test_a_note_below_the_table_is_skipped_and_reported(saved, note):
     data = read_dataset(saved(f"{CLEAN}{note}\n"))
     assert len(data.rows) == 12
-    assert "note on line 14" in data.notices[0]
+    assert "skipped the " in data.notices[0] and "on line 14" in data.notices[0]
 
 
 @pytest.mark.parametrize("rest", ["#2,5,3\n", "Source: a survey\n1,2,3,a\n", "4.5\n", "1 2 3 a\n"])

@@ -22,7 +22,8 @@ def test_nothing_is_learnt_from_held_out_rows(saved):
 
 def test_a_text_column_may_be_empty_in_the_training_rows(saved):
     data = read_dataset(saved("x,c,y\n7,,a\n7,,b\n8,p,a\n9,q,b\n"))
-    assert Preparation.learn(data.subset([0, 1])).transform(data.rows) == [[0], [0], [1], [2]]
+    features = Preparation.learn(data.subset([0, 1])).transform(data.rows)
+    assert features == [[0, 1], [0, 1], [1, 0], [2, 0]]
 
 
 @pytest.mark.parametrize(
