@@ -19,7 +19,7 @@ from .data_options import add_data_arguments, counting_number, read_options, who
 from .model_options import add_choice, option_name
 from .printing import print_json, print_table, show_notices
 from .rank_convention import Wanted, departures, measurable
-from .results import at_line, load_model
+from .results import at_line, load_model, training_of
 
 _USUAL_K = 10
 _USUALLY_CUT = ("dcg", "ndcg", "precision_at_k", "recall_at_k")
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         results.append({**result, "options": options})
     if args.json:
         counts = {"n_items": len(scores), "n_queries": len(queries)}
-        print_json({**counts, "results": results, "notices": list(dict.fromkeys(data.notices))})
+        print_json({**counts, "results": results})
     else:
         _print_results(results, queries, args.per_query)
     return 0
@@ -131,7 +131,12 @@ def _scored_data(args: argparse.Namespace) -> tuple[Dataset, list[float]]:
     )
     if args.scores:
         data = read_rows([], {}, options)
-        plain = ReadOptions(encoding=options.encoding, decimal=options.decimal)
+        plain = ReadOptions(
+            encoding=options.encoding,
+            decimal=options.decimal,
+            odd_rows=options.odd_rows,
+            quotes=options.quotes,
+        )
         scores = read_scores(args.scores, args.score, plain, data.notices)
         check_length(args.scores, scores, len(data.rows), f"row of {data.source}")
         return data, scores
@@ -144,7 +149,7 @@ def _scored_data(args: argparse.Namespace) -> tuple[Dataset, list[float]]:
 
     model = load_model(args.model, ranking=True)
     preparation, options = model.preparation, options._replace(label=args.label or model.label)
-    data = read_rows(preparation.names, preparation.levels, options)
+    data = read_rows(preparation.names, preparation.levels, options, trained=training_of(model))
     scores = []
     for line, cells in zip(data.lines, data.rows):
         with at_line(args.data, line):

@@ -36,6 +36,11 @@ class RawColumn(NamedTuple):
     def name(self) -> str:
         return self.table.names[self.position]
 
+    @property
+    def is_unnamed_first(self) -> bool:
+        """Say whether it stands where R and pandas write their row names."""
+        return self.table.has_header and self.name == unnamed(0)
+
     def read(
         self, numbers: NumberReader, options: ReadOptions, notices: list[str]
     ) -> tuple[Sequence[Cell], list[str] | None]:
@@ -56,10 +61,11 @@ class RawColumn(NamedTuple):
 
     def is_row_id(self) -> bool:
         """Say whether the column only numbers or names the rows."""
-        is_index = self.table.has_header and self.name == unnamed(0)
         if self.categorical or self.kept:
             return False
-        return is_row_id(None if is_index else self.name, self.cells)
+        if self.is_unnamed_first and self.table.has_row_names:
+            return True
+        return is_row_id(None if self.is_unnamed_first else self.name, self.cells)
 
     def count_features(self) -> int:
         """Foresee from the first rows of a long file how many features the column makes."""

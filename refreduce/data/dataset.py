@@ -194,6 +194,8 @@ def _read_columns(
             left_out.append(quoted(column.name))
             continue
         columns[column.name] = cells
+        if column.is_unnamed_first and not column.kept:
+            notices.append("the unnamed first column is a feature (--ignore 1 leaves it out)")
         if categories:
             levels[column.name] = categories
     if faults:

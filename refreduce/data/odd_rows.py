@@ -7,7 +7,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from ..spec.errors import RefreduceError
-from .layout import column_of, holds_numbers, recurring_words
+from .layout import column_of, holds_numbers, is_word, recurring_words
 from .numerals import NumberReader, is_number
 from .records import Record
 from .texts import listed, quoted, tidy
@@ -92,9 +92,10 @@ class RowFilter:
             else:
                 end = position + 1
         yield from self._amid_data([record for record in held[:end] if record[0] not in skipped])
-        for line, _ in held[end:] if self._keep_empty else ():
+        for line, _ in held[end:] if self._new else ():
             if line not in skipped:
-                self._remark("skipped the empty line {} at the end (see --odd-rows keep)", line)
+                hint = " (see --odd-rows keep)" if self._keep_empty else ""
+                self._remark(f"skipped the empty line {{}} at the end{hint}", line)
 
     def _kind_of_ending(self, line: int, cells: list[str]) -> str | None:
         """Give "totals" or "note" for a row below the data, or None if it is data too."""
@@ -162,14 +163,16 @@ class RowFilter:
 
     def _may_be_footnote(self, first: str, cells: list[str]) -> bool:
         """Prose on a line that is short, or that a spreadsheet has padded with separators."""
-        if " " not in first or not cells[0].strip() or self._width == 1:
+        if self._width == 1 or not cells[0].strip():
             return False
         if len(cells) < self._width:
-            is_alone = len(cells) == 1 or self._starts_with_numbers
+            signs = [self._starts_with_numbers, len(cells) == 1, " " in first]
+            is_apart = sum(signs) >= 2  # any one of them could be a row that is cut short
+        elif " " not in first or "".join(cells[1:]).strip():
+            return False
         else:
-            is_alone = not "".join(cells[1:]).strip()
-            is_alone = is_alone and (self._width > 2 or self._starts_with_numbers)
-        return is_alone and _is_prose(first)
+            is_apart = self._width > 2 or self._starts_with_numbers or ":" in first
+        return is_apart and _is_prose(first) and is_word(first)
 
     def _remark(self, text: str, line: int) -> None:
         self._remarks.setdefault(text, []).append(str(line))

@@ -12,6 +12,7 @@ from .numerals import is_number
 
 Record = tuple[int, list[str]]  # the line on which a row starts, and its cells
 
+_CODE_FENCE = re.compile(r"```\w*\s*")
 _HINT = "remove it, or add --quotes plain if quotes are ordinary characters in this file"
 
 
@@ -31,7 +32,8 @@ class Records:
             for cells in split_lines(self._noting(taken), self._separator, self._quotes):
                 if len(taken) > 1:
                     self._check_closing(self._line, taken)
-                yield self._line, cells
+                if len(cells) != 1 or not _CODE_FENCE.fullmatch(cells[0]):
+                    yield self._line, cells
                 self._line += len(taken)
                 taken.clear()
         except csv.Error as error:

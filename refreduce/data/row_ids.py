@@ -19,6 +19,8 @@ _COUNTER_NAME = re.compile(
 )
 _WHOLE = re.compile(r"\s*(-?[0-9]{1,18})([.,]0{1,2}|\.0{4,})?\s*")
 _GROUPED = re.compile(r"\s*[1-9][0-9]{0,2}([,. '\xa0\u202f][0-9]{3}){1,5}\s*")
+_FIRST_ROWS = 1_000  # they rule out most columns, which then need no full pass
+_THINNED = 3  # a short index may have kept one row in this many
 _MOSTLY = 0.75  # of the steps are by one, in a counter from which some rows were deleted
 _NEARLY_ALL = 0.9  # of the ids differ, in a file that has a few rows twice
 
@@ -30,14 +32,16 @@ def is_row_id(name: str | None, cells: Sequence[str]) -> bool:
     >>> is_row_id("x", counter), is_row_id("x", counter[:5]), is_row_id("id", counter[:5])
     (True, False, True)
     """
+    if len(cells) > _FIRST_ROWS and not is_row_id(name, cells[:_FIRST_ROWS]):
+        return False
     numbers = _whole_numbers(cells)
     if numbers is None:
         return name is None and len(set(cells)) == len(cells) and not any(map(is_number, cells))
     n_different = len(set(numbers))
     if len(numbers) < LONG:
         if name is None:
-            is_shuffled = n_different == len(numbers) == max(numbers) - min(numbers) + 1
-            return is_shuffled or _share_counting(numbers) > 0.5
+            is_dense = max(numbers) - min(numbers) < _THINNED * len(numbers)
+            return (n_different == len(numbers) and is_dense) or _share_counting(numbers) > 0.5
         return n_different == len(cells) and _ID_NAME.fullmatch(name) is not None
     all_differ = n_different >= _NEARLY_ALL * len(numbers)
     if name is None or _ID_NAME.fullmatch(name):

@@ -11,6 +11,8 @@ from .sources import open_source
 from .table import Table
 from .texts import quoted
 
+_SPOILT_SCORE = re.compile(r"^[-+.]*\d|\d[.,]\d|^#.*[!?]$")  # 0.5x, about 0.5, #DIV/0!
+
 
 def read_scores(
     path: str, column: str | None, options: ReadOptions, notices: list[str]
@@ -25,7 +27,7 @@ def read_scores(
     remarks[:] = [text for text in remarks if table.has_header or "skipped" in text]
     if table.has_header and is_lone_column and table.names[0].lower() != "score":
         header = f"{source.name}: {quoted(table.names[0])}"
-        if re.match(r"[-+.]*\d", table.names[0]):
+        if options.header is None and _SPOILT_SCORE.search(table.names[0]):
             raise RefreduceError("not-a-number", f"{header} is neither a score nor a header")
         remarks.append(f"{header} is read as a header, not a score")
     if is_lone_column or (column is None and is_list):

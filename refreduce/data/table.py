@@ -18,7 +18,6 @@ from .sources import Source
 from .texts import counted, listed, match_names, quoted, require_names, tidy
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
-_CODE_FENCE = re.compile(r"```\w*\s*")
 
 
 class Table:
@@ -48,7 +47,7 @@ class Table:
         )
         lines = islice(source.lines, skipped, None)
         self._records = Records(self.source, lines, skipped + 1, self.separator, options.quotes)
-        records = (record for record in self._records if not _is_fence(record[1]))
+        records = iter(self._records)
         head = _first_records(records, len(source.head))
         filled = [(line, cells) for line, cells in head if "".join(cells).strip()]
         if not filled:
@@ -65,11 +64,14 @@ class Table:
         self.has_header = header is not None
         self._header_cells = None if header is None else filled[header][1]
         self.sample = rows[start:]  # the first rows of data
+        self.has_row_names = header is not None and self._starts_with_row_names(
+            rows[header], source.head[-1].startswith('"')
+        )
         if header is None:
             used = max(least_width, *map(_used_width, self.sample))
             self.names = self._name_columns([""] * min(used, len(self.sample[0])))
         else:
-            self.names = self._name_columns(self._align(rows[header], source.head[-1]))
+            self.names = self._name_columns(self._align(rows[header]))
         above = filled[start - 1][0] if start else 0
         self._records_left = chain((record for record in head if record[0] > above), records)
 
@@ -79,12 +81,12 @@ class Table:
         Rows that are `new` to a model are not held in memory. With `keep_empty`, a row of bare
         separators is a row of missing cells.
         """
-        width = len(self.names)
+        width, spanning = len(self.names), self._records.spanning
         row_filter = RowFilter(
             self.source, width, self.sample, self._known, self._options.odd_rows, new, keep_empty
         )
         for line, cells in row_filter.data(self._without_headers()):
-            if line in self._records.spanning:
+            if line in spanning:
                 self._records.check_spanning(line, cells, self.sample)
             if len(cells) != width:
                 if len(cells) < width or "".join(cells[width:]).strip():
@@ -165,9 +167,9 @@ class Table:
             self.note(f"{found} (--header LINE overrides this; 0 for none)")
         return header, start
 
-    def _align(self, header: list[str], last_line: str) -> list[str]:
+    def _align(self, header: list[str]) -> list[str]:
         """Give the header one cell for each column that is in use."""
-        if self._starts_with_row_names(header, last_line.startswith('"')):
+        if self.has_row_names:
             header = ["", *header]
             self.note("the header is one name short, so the first column is read as row names")
         return header[: max(map(_used_width, [header, *self.sample]))]
@@ -215,10 +217,6 @@ def _first_records(records: Iterator[Record], count: int) -> list[Record]:
         if has_content and len(head) >= count:
             break
     return head
-
-
-def _is_fence(cells: list[str]) -> bool:
-    return len(cells) == 1 and _CODE_FENCE.fullmatch(cells[0]) is not None
 
 
 def _is_plain_header(rows: list[list[str]], header: int) -> bool:

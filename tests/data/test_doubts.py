@@ -20,7 +20,9 @@ def saved(tmp_path):
     return save
 
 
-@pytest.mark.parametrize("note", ["Source: a survey", "(12 rows)", "# end, at last", "#end"])
+@pytest.mark.parametrize(
+    "note", ["Source: a survey", "(12 rows)", "Source: us, 2020", "Notes", "# end, at last", "#end"]
+)
 def test_a_note_below_the_table_is_skipped_and_reported(saved, note):
     data = read_dataset(saved(f"{CLEAN}{note}\n"))
     assert len(data.rows) == 12
@@ -59,6 +61,7 @@ def test_a_guessed_relevance_column_is_named(saved):
     assert "the relevance is 'g'" in data.notices[0]
 
 
-def test_a_mistyped_first_score_is_not_a_header(saved):
-    with pytest.raises(RefreduceError, match=r"0\.5x"):
-        read_scores(saved("0.5x\n0.7\n0.1\n"), None, DEFAULTS, [])
+@pytest.mark.parametrize("first", ["0.5x", "about 0.5", "#DIV/0!"])
+def test_a_mistyped_first_score_is_not_a_header(saved, first):
+    with pytest.raises(RefreduceError, match=first):
+        read_scores(saved(f"{first}\n0.7\n0.1\n"), None, DEFAULTS, [])

@@ -119,6 +119,11 @@ def test_a_long_column_that_counts_the_rows_is_left_out(read, name, firsts):
     assert len(read(text, keep=["1"]).names) == 2
 
 
+@pytest.mark.parametrize("text", [",x,y\n0,1,a\n4,2,b\n7,2,a\n", 'x,y\n"70",1,a\n"3",2,b\n'])
+def test_the_row_names_of_a_short_filtered_table_are_left_out(read, text):
+    assert read(text).names == ["x"]
+
+
 def test_a_counter_is_left_out_of_a_file_with_no_header(read):
     assert read(sorted_by_class("", range(300)).partition("\n")[2]).names == ["column2"]
 
