@@ -78,8 +78,8 @@ def new_rows(args: argparse.Namespace, model: TableModel, *, ranking: bool) -> I
         carry=args.id,
         trained=training_of(model),
     ):
-        if args.json:
-            row = row._replace(notices=[*row.notices, *preparation.notices_on(row.cells)])
+        if args.json and (on_cells := preparation.notices_on(row.cells)):
+            row = row._replace(notices=[*row.notices, *on_cells])
         yield row
     show_notices(notices + preparation.notices())
     if row is None:
@@ -133,12 +133,13 @@ def _write_csv(stream: TextIO, results: Iterable[Sequence[tuple[str, Any]]]) -> 
     writer, on_terminal = csv.writer(stream, lineterminator="\n"), stream.isatty()
     n_guarded, example = 0, ""
     for number, fields in enumerate(results):
-        names, values = zip(*_as_columns(fields))
-        for row in (values,) if number else (names, values):
+        columns = list(_as_columns(fields))
+        values = [value for _, value in columns]
+        for row in [values] if number else [[name for name, _ in columns], values]:
             cells = [spreadsheet_cell(value) for value in row]
-            for value, cell in zip(row, cells):
-                if isinstance(value, str) and cell != value:
-                    n_guarded, example = n_guarded + 1, example or value
+            if "'" in "".join(cells):
+                guarded = [value for value, cell in zip(row, cells) if cell == f"'{value}"]
+                n_guarded, example = n_guarded + len(guarded), example or "".join(guarded[:1])
             writer.writerow(map(terminal_text, cells) if on_terminal else cells)
     if n_guarded:
         notice(

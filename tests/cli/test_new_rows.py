@@ -81,6 +81,11 @@ def test_a_blank_flag_predicts(predict):
     assert predict(table, table)[0] == ["no", "yes", "no", "yes"]
 
 
+def test_a_model_with_no_blank_category_fills_a_blank(predict):
+    rows, err = predict("c,y\nu,p\nv,q\nv,q\n", "c,z\n,1\nNA,1\n")
+    assert rows == ["q", "q"] and "filled 2 missing cells" in err
+
+
 def test_a_number_finds_its_category_however_it_is_written(predict):
     train = "g,y\n1,a\n2,b\n3,c\n"
     assert predict(train, "g\n1.0\n2.0\n3.0\nTrue\n", "--categorical g") == (list("abca"), "")
