@@ -16,10 +16,10 @@ from ..spec.inputs import check_length
 from ..spec.reduction import count_problems
 from ..teaching.comparison import Comparison, Part, commonest_class_hits, is_one_vs_all
 from ..teaching.evaluation import Evaluation
-from ..teaching.splits import HELD_OUT_SHARE, held_out_parts
+from ..teaching.splits import HELD_OUT_SHARE, held_out_parts, note_repeats
 from .data_options import load_data, load_test_data, prepare_data, whole_number
 from .model_options import build_classifier, chosen_methods, fit_classifier
-from .printing import progress
+from .printing import progress, show_notices
 
 
 def add_split_arguments(parser: argparse.ArgumentParser, *, folds: bool) -> None:
@@ -95,6 +95,7 @@ def _parts(args: argparse.Namespace, data: Dataset) -> Iterator[Part]:
     for number, (train, test) in enumerate(divisions):
         if number == 0:
             preparation, features = prepare_data(args, train, test)
+            show_notices(note_repeats(train, test))
         else:  # the notices would only repeat
             preparation = Preparation.learn(train, args.standardise)
             features = [preparation.transform(rows) for rows in (train.rows, test.rows)]

@@ -92,7 +92,7 @@ class Preparation:
 
     def notices_on(self, cells: Sequence[Cell]) -> list[str]:
         """Say what is filled and which categories are new in one row."""
-        if None not in cells and all([cells[p] in known for p, known in self._known.items()]):
+        if None not in cells and all(cells[p] in known for p, known in self._known.items()):
             return []
         alone = Preparation(self.columns)
         alone.prepare(cells)

@@ -13,6 +13,8 @@ from ..spec.inputs import check_seed
 
 HELD_OUT_SHARE = 1 / 3
 
+_MANY_REPEATS = 20  # fewer, or under one row in this many, may well be chance
+
 
 def held_out_parts(
     data: Dataset, share: float = HELD_OUT_SHARE, folds: int | None = None, seed: int = 0
@@ -41,6 +43,18 @@ def held_out_parts(
         held = {testable[i] for i in part}
         kept = [p for p in range(len(data.rows)) if p not in held]
         yield data.subset(kept), data.subset(sorted(held))
+
+
+def note_repeats(train: Dataset, test: Dataset) -> list[str]:
+    """Give a notice if many test rows are also training rows, which a learner can memorise."""
+    seen = set(map(tuple, train.rows))
+    repeats = sum(tuple(row) in seen for row in test.rows)
+    if repeats < max(_MANY_REPEATS, len(test.rows) / _MANY_REPEATS):
+        return []
+    return [
+        f"{repeats:,} of {len(test.rows):,} test rows have the same features as a training row; "
+        "if they are copies, remove them for an accuracy that holds on new rows"
+    ]
 
 
 def lone_classes(data: Dataset) -> list[Label]:

@@ -175,6 +175,11 @@ def test_a_row_number_does_not_give_the_class_away(cli):
     assert honest["accuracy"] < 0.5 < 0.9 < leaky["accuracy"]
 
 
+def test_test_rows_that_repeat_training_rows_are_counted(cli):
+    assert "150 of 150 test rows" in cli("evaluate iris --test iris --method ova").err
+    assert cli("evaluate iris --method ova").err == ""
+
+
 # For each column: the cells of the training rows, and further ones for the new rows.
 CELLS = {
     "x": (["1.5", "-2.25", "7", "", "NA"], ["3e2", "null"]),
