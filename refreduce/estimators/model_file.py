@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from ..data.options import DEFAULTS, ReadOptions
 from ..data.preparation import Preparation
 from ..data.writing import write_atomically
 from ..learners.kernel import Expansion
@@ -21,6 +22,13 @@ from .choice import is_ours
 from .classifier import RULE_OPTIONS, OneVsRestClassifier
 from .ranker import Ranker
 from .table_model import TableModel
+
+# The options for reading cells that a model remembers, each with the values that it may have.
+_READING: dict[str, list[Any]] = {
+    "exact_text": [True],
+    "merge_spellings": [True],
+    "decimal": [".", ","],
+}
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:
@@ -79,7 +87,15 @@ def from_document(document: Any) -> Any:
         estimator.feature_names_in_ = document["feature_names"]
     if document["columns"] is None:
         return estimator
-    return TableModel(Preparation(model_columns(document)), estimator, document["label"])
+    preparation = Preparation(model_columns(document), _read_options(document.get("reading")))
+    return TableModel(preparation, estimator, document["label"])
+
+
+def _read_options(field: Any) -> ReadOptions:
+    """To SPEC.md this is an unknown field, so nothing in it can make a model invalid."""
+    given = field if isinstance(field, dict) else {}
+    valid = {name: given[name] for name, values in _READING.items() if given.get(name) in values}
+    return DEFAULTS._replace(**valid)
 
 
 def _table_fields(model: Any) -> dict[str, Any]:
@@ -89,7 +105,9 @@ def _table_fields(model: Any) -> dict[str, Any]:
         {"kind": "number" if isinstance(column, NumberColumn) else "text", **column._asdict()}
         for column in model.preparation.columns
     ]
-    return {"label": model.label, "columns": columns}
+    options = model.preparation.options._asdict()
+    reading = {name: options[name] for name in _READING if options[name]}
+    return {"label": model.label, "columns": columns, **({"reading": reading} if reading else {})}
 
 
 def _bank_fields(bank: Bank, converged: list[bool]) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from refreduce import load
-from refreduce.data.options import ReadOptions
 
 NUMBERS = "a,b,y\n1,1,p\n2,1,p\n6,2,q\n7,2,q\n"
 
@@ -93,6 +92,14 @@ def test_a_number_finds_its_category_however_it_is_written(predict):
     assert model.predict([[1.0], ["2.0"], [3], [True]]) == list("abca")
     with pytest.warns(UserWarning, match="'g': 1 row with a category not seen.*'4'"):
         model.predict([[4]])
+
+
+def test_a_model_remembers_how_its_cells_were_read(predict):
+    train = "x;c;y\n1,200;CO;p\n1.200;Fe;q\n"
+    rows, err = predict(train, "x;c\n1,200;Co\n1.200;Co\n", "--exact-text --decimal comma")
+    assert rows == ["p", "q"] and "not seen" in err
+    with pytest.warns(UserWarning, match="not seen"):
+        assert load("m.json").predict([["1,200", "Co"], ["1.200", "Co"]]) == rows
 
 
 def test_a_lone_sign_is_written_as_it_is(predict):
@@ -213,7 +220,6 @@ def test_the_command_and_python_read_cells_alike(cli, seed, reader):
     assert cli(f"fit train.csv -o m.json --categorical code {options}").status == 0
     _, out, err = cli(f"predict m.json new.csv --scores --json {options}")
     model = load("m.json")
-    model.preparation.options = ReadOptions(decimal=mark, exact_text=exact)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         scores = [list(row) for row in model.class_scores(X)]
