@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import shlex
 from collections import Counter
@@ -140,7 +141,7 @@ class LabelColumn:
         return [labels[text] for text in self._texts]
 
     def as_relevance(self, mark: str | None, allow_unjudged: bool = False) -> list[Label]:
-        """Read grades of zero or more. With `allow_unjudged`, a negative or missing one is 0."""
+        """Read grades of zero or more. `allow_unjudged` admits negative ones, and blanks as NaN."""
         texts = dict.fromkeys(self._texts)
         reader, grades = NumberReader(mark, ",", texts), {}
         for text in texts:
@@ -154,7 +155,7 @@ class LabelColumn:
                     cause = "is missing" if grade is None else "is negative"
                     hint = "write 0 if the item is not relevant"
                     raise self._error_at(text, "bad-value", f"{cause}; {hint}")
-                grade = 0.0
+                grade = math.nan if grade is None else grade
             grades[text] = grade
         return [grades[text] for text in self._texts]
 

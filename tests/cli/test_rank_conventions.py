@@ -236,3 +236,9 @@ def test_a_departure_from_the_library_has_a_notice(cli, options, notice):
     write([([1, 0], [5, 5], "ab")])
     notices = evaluate(cli, f"--convention {options}")[1]
     assert notice in notices and bool(notice) == bool(notices)
+
+
+def test_trec_eval_leaves_out_a_query_with_no_judgment(cli):
+    Path("run.csv").write_text("qid,rel,s\na,1,2\na,-2,3\nb,,1\nb,,2\n")
+    out = cli("rank evaluate run.csv --score s --convention trec_eval --measure map --json").out
+    assert json.loads(out)["results"][0]["value"] == 0.5

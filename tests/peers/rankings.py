@@ -105,7 +105,7 @@ def _trec_eval(grades, scores, k):
     theirs = evaluator.evaluate({"q": dict(zip(ids, scores))})["q"]
     for name, (measure, depth) in asked.items():
         ours = _ours("trec_eval", measure, grades, scores, ids, k=depth)
-        yield f"trec_eval `{measure}`", ours, theirs[name.replace(".", "_")]
+        yield f"pytrec_eval `{measure}`", ours, theirs[name.replace(".", "_")]
 
 
 def _lightgbm(grades, scores, k):
