@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..learners.examples import Differences, PairExamples, RowExamples
+from ..learners.examples import Differences, Examples, PairExamples
 from ..learners.kernel import cached_kernel, scale_gamma, train_kernel_svc
 from ..learners.linear import Linear, Rows
 from ..learners.linear_svc import train_linear_svc
@@ -176,8 +176,8 @@ class LogisticRegression(BinaryLearner):
         return _solver_params(self)
 
     def _trainer(self, rows: Rows) -> Trainer:
-        examples = _examples(rows)
-        return lambda signs: train_logistic(examples, signs, self.C, self.tol, self.max_iter)
+        examples = _examples(rows, self.C)
+        return lambda signs: train_logistic(examples, signs, self.tol, self.max_iter)
 
 
 class SVC(BinaryLearner):
@@ -223,8 +223,8 @@ class SVC(BinaryLearner):
 
     def _trainer(self, rows: Rows) -> Trainer:
         if self.kernel == "linear":
-            examples, settings = _examples(rows), (self.max_iter or 10_000, self.cache_size)
-            return lambda signs: train_linear_svc(examples, signs, self.C, self.tol, *settings)
+            examples, settings = _examples(rows, self.C), (self.max_iter or 10_000, self.cache_size)
+            return lambda signs: train_linear_svc(examples, signs, self.tol, *settings)
         max_iter = self.max_iter or 1_000_000
         kernel = cached_kernel(rows, float(self.gamma), self.cache_size)
         return lambda signs: train_kernel_svc(kernel, signs, self.C, self.tol, max_iter)
@@ -242,8 +242,8 @@ LEARNERS: dict[str, type[BinaryLearner]] = {
 }
 
 
-def _examples(rows: Rows) -> RowExamples | PairExamples:
-    return PairExamples(rows) if isinstance(rows, Differences) else RowExamples(rows)
+def _examples(rows: Rows, C: float) -> Examples:
+    return PairExamples(rows, C) if isinstance(rows, Differences) else Examples(rows, C)
 
 
 def _solver_params(learner: LogisticRegression | SVC) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -11,10 +12,13 @@ from typing import NamedTuple
 
 from ..spec.arithmetic import add_up, dot
 from ..spec.errors import RefreduceError
+from .certificate import ROUNDING, SCALES
 from .linear import Rows
-from .svc import svc_intercept
+from .svc import svc_intercept, svc_objective
 
 KernelRow = Callable[[int], Sequence[float]]
+
+RESIDUAL_ROUNDING = 4 * sys.float_info.epsilon  # of a step: two kernel values, and two operations
 
 
 class Expansion(NamedTuple):
@@ -83,12 +87,13 @@ def cached_kernel(rows: Rows, gamma: float | None, megabytes: float) -> KernelRo
 def train_kernel_svc(
     kernel: KernelRow, signs: Sequence[int], C: float, tol: float = 1e-4, max_iter: int = 1_000_000
 ) -> tuple[Expansion, bool]:
-    """Find the RBF model of least objective, and say whether it was reached. [kernel.train]"""
+    """Find the RBF model of least objective, and say whether that is proved. [kernel.train]"""
     c = [0.0] * len(signs)  # 1
     residuals = [float(y) for y in signs]
     upper, lower = [C if y > 0 else 0.0 for y in signs], [0.0 if y > 0 else -C for y in signs]
     rising = {i: None for i, y in enumerate(signs) if y > 0}  # sets that keep their order
     falling = {i: None for i, y in enumerate(signs) if y < 0}
+    travelled = 0.0  # the sum of the steps, each of which leaves its rounding in the residuals
     for _ in range(max_iter):
         i = max(rising, key=residuals.__getitem__)  # 2
         row_i = kernel(i)
@@ -100,15 +105,33 @@ def train_kernel_svc(
         step = min(wanted, upper[i] - c[i], c[j] - lower[j])
         c[i] = upper[i] if step == upper[i] - c[i] else c[i] + step
         c[j] = lower[j] if step == c[j] - lower[j] else c[j] - step
+        travelled += step
         falling[i] = rising[j] = None
         if c[i] >= upper[i]:
             del rising[i]
         if c[j] <= lower[j]:
             del falling[j]
         residuals = [r - step * (a - b) for r, a, b in zip(residuals, row_i, kernel(j))]  # 5
-    support = [i for i, coefficient in enumerate(c) if coefficient]  # 6
-    intercept = svc_intercept([y - r for y, r in zip(signs, residuals)], signs)
-    return Expansion(support, [c[i] for i in support], intercept), j is None
+    model, gap = _finish(c, [y - r for y, r in zip(signs, residuals)], signs, C)  # 6
+    drift = RESIDUAL_ROUNDING * travelled  # 7
+    return model, j is None and gap + C * len(signs) * drift <= C * len(signs) * tol
+
+
+def _finish(
+    c: list[float], outputs: list[float], signs: Sequence[int], C: float
+) -> tuple[Expansion, float]:
+    """Give a model that is no worse than all zeros, and its duality gap."""
+    squared_norm = dot(c, outputs)
+    lower_bound = dot(c, signs) - squared_norm / 2
+    for scale in SCALES:
+        margins = [scale * output for output in outputs]
+        intercept = svc_intercept(margins, signs)
+        products = [y * (margin + intercept) for y, margin in zip(signs, margins)]
+        objective = svc_objective(scale * scale * squared_norm, products, C)
+        if objective <= C * len(signs) * (1 + ROUNDING):
+            break
+    support = [i for i, coefficient in enumerate(c) if coefficient]
+    return Expansion(support, [scale * c[i] for i in support], intercept), objective - lower_bound
 
 
 def _best_partner(

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import exp
+from itertools import islice
 
 from ..spec.arithmetic import add_up, dot, logistic_loss
+from .certificate import Certified, certify, final_model
 from .examples import Examples
+from .lbfgs import Point, descend
 from .linear import Linear, Rows, signed_margins
-from .newton import minimise
+from .loss import LOGISTIC
+from .preconditioner import Preconditioner
+
+EXCESS = 1e-6  # the share by which [logistic.train] lets an objective exceed the least
 
 
 def logistic_objective(model: Linear, rows: Rows, signs: Sequence[int], C: float) -> float:
@@ -17,26 +22,29 @@ def logistic_objective(model: Linear, rows: Rows, signs: Sequence[int], C: float
     >>> round(logistic_objective(Linear([0.0], 0.0), [[1.0], [-1.0]], [1, -1], C=1.0), 6)
     1.386294
     """
-    loss = _LogisticLoss().total(signed_margins(model, rows, signs))  # 1
+    loss = add_up(map(logistic_loss, signed_margins(model, rows, signs)))  # 1
     return dot(model.weights, model.weights) / 2 + C * loss  # 2
 
 
 def train_logistic(
-    examples: Examples, signs: Sequence[int], C: float, tol: float = 1e-10, max_iter: int = 1000
+    examples: Examples, signs: Sequence[int], tol: float = 1e-10, max_iter: int = 1000
 ) -> tuple[Linear, bool]:
-    """Find the model of least objective, and say whether it was reached. [logistic.train]"""
-    w, converged = minimise(examples, signs, _LogisticLoss(), C, tol, max_iter)  # 1
-    return examples.model(w), converged
+    """Find the model of least objective, and say whether that is proved. [logistic.train]"""
+    excess = max(tol, EXCESS)
+    found = _minimise(examples, signs, tol, excess, max_iter)  # 1
+    return found.model, found.gap <= excess * (found.objective - found.gap)
 
 
-class _LogisticLoss:
-    """The loss, minus its slope (how hard a row pulls at the weights), and its curvature."""
-
-    def total(self, products: list[float]) -> float:
-        return add_up(map(logistic_loss, products))
-
-    def pulls(self, products: list[float]) -> list[float]:
-        return [1.0 / (1.0 + exp(z)) if z < 700.0 else 0.0 for z in products]  # exp(710) = inf
-
-    def bends(self, pulls: list[float]) -> list[float]:
-        return [pull * (1.0 - pull) for pull in pulls]
+def _minimise(
+    examples: Examples, signs: Sequence[int], tol: float, excess: float, max_iter: int
+) -> Certified:
+    objective = examples.C * len(signs)  # at least the true one, which is costly to keep up to date
+    steps = descend(Preconditioner(examples), signs, LOGISTIC, Point.zero(examples, LOGISTIC))
+    for step in islice(steps, max_iter):
+        if step.gain <= tol * objective:
+            objective = step.point.objective(examples, LOGISTIC)
+        if step.gain <= tol * objective:
+            allowed = objective * excess / (1 + excess) / 2  # half, as the objective is rounded too
+            if found := final_model(examples, signs, LOGISTIC, step, allowed):
+                return found
+    return certify(examples, signs, LOGISTIC, examples.model(step.point.v), step.slopes)

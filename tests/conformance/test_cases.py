@@ -61,7 +61,7 @@ def test_each_case_cites_a_step_that_exists():
         assert case.catches
 
 
-@pytest.mark.parametrize("clause", CLAUSES)
+@pytest.mark.parametrize("clause", [key for key in CLAUSES if "\nInformative." not in CLAUSES[key]])
 def test_a_clause_is_run_by_a_case_that_cites_it(clause):
     citing = [case for case in NAMED if case.clause.split()[0] == clause]
     assert any(clause in clauses_run_by(case) for case in citing)

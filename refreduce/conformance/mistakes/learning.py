@@ -83,8 +83,8 @@ def _negated(problem: Any) -> Any:
 def _penalised_intercept(f: Any, rows: Any, signs: Any, C: float) -> Any:
     f(rows=rows, signs=signs, C=C)
     lifted = [*([*row, 1.0] for row in rows), [0.0] * (len(rows[0]) + 1)]
-    examples = PairExamples(Differences(lifted, [(i, len(rows)) for i in range(len(rows))]))
-    *weights, intercept = train_logistic(examples, signs, C)[0].weights
+    examples = PairExamples(Differences(lifted, [(i, len(rows)) for i in range(len(rows))]), C)
+    *weights, intercept = train_logistic(examples, signs)[0].weights
     return {"weights": weights, "intercept": intercept}
 
 
@@ -228,7 +228,7 @@ CATALOGUE: Catalogue = {
         ),
         (
             "probabilities-underflow",
-            "probabilities that add up to 0 when every sigmoid underflows",
+            "probabilities that add up to 0 when every sigmoid is 0 or underflows",
             _one_vs_all_chances(lambda z: _divided(list(map(sigmoid, z)))),
         ),
     ],

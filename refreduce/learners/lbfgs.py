@@ -1,0 +1,125 @@
+"""One way to find a linear learner's optimum. SPEC.md fixes the optimum, not this solver.
+
+L-BFGS minimises w·w ÷ 2 + C × Σ loss by steps that correct a guess at the Hessian. It only
+estimates how much is left to gain: `certificate.py` has the proof.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..spec.arithmetic import add_multiple, dot
+from .collinear import Vector
+from .examples import Examples
+from .loss import Loss
+from .preconditioner import Preconditioner
+
+REMEMBERED_STEPS = 30
+LEVEL = -0.3, 0.02  # a step ends where the slope is within these shares of its size at the start
+MOST_TRIALS = 100  # of a step's length
+NEWTON_TRIALS = 10  # after these, every other trial bisects
+
+History = deque[tuple[Vector, Vector, float]]  # a step, the gradient's change, their product
+
+
+class Point(NamedTuple):
+    """A model's weights, and each example's shortfall under them."""
+
+    v: Vector
+    shortfalls: Vector
+
+    @classmethod
+    def zero(cls, examples: Examples, loss: Loss) -> Point:
+        return cls([0.0] * examples.width, [loss.target] * len(examples.vectors))
+
+    def objective(self, examples: Examples, loss: Loss) -> float:
+        penalty = dot(self.v, examples.penalty_gradient(self.v)) / 2
+        return penalty + examples.C * loss.total(self.shortfalls)
+
+
+class Step(NamedTuple):
+    point: Point
+    slopes: Vector  # of each example's loss
+    downhill: Vector  # minus the gradient
+    gain: float  # about twice what is left to gain, if the guess at the Hessian is good
+
+
+def descend(
+    guess: Preconditioner, signs: Sequence[int], loss: Loss, point: Point
+) -> Iterator[Step]:
+    """Yield each point that is reached, for as long as a step gains anything. [solver.newton]"""
+    examples, y = guess.examples, [float(sign) for sign in signs]  # 1
+    history: History = deque(maxlen=REMEMBERED_STEPS)
+    slopes = loss.slopes(point.shortfalls)
+    step = last_downhill = [0.0] * examples.width
+    while True:
+        on_loss = examples.weighted_sum([sign * a for sign, a in zip(y, slopes)])  # 2
+        on_penalty = examples.penalty_gradient(point.v)
+        downhill = [examples.C * a - b for a, b in zip(on_loss, on_penalty)]
+        change = add_multiple(last_downhill, -1.0, downhill)
+        if dot(step, change) > 0:
+            history.append((step, change, dot(step, change)))
+            guess.rescale(step, change)
+        step_cost = 2 * examples.work + 4 * examples.width * len(history)  # 3
+        if guess.renew(loss, slopes, step_cost):
+            history.clear()
+        direction = _corrected(guess, history, downhill)  # 4
+        gain = dot(downhill, direction)
+        yield Step(point, slopes, downhill, gain)
+        length = 0.0  # 5
+        if 0 < gain < math.inf:
+            rates = [-sign * margin for sign, margin in zip(y, examples.margins(direction))]
+            length, shortfalls, slopes = _search_line(examples, loss, point, direction, rates, gain)
+        step, last_downhill = [length * x for x in direction], downhill
+        if length:
+            point = Point(add_multiple(point.v, 1.0, step), shortfalls)
+        elif history:
+            history.clear()
+        else:
+            return
+
+
+def _search_line(
+    examples: Examples, loss: Loss, point: Point, direction: Vector, rates: Vector, gain: float
+) -> tuple[float, Vector, Vector]:
+    """Find a length at which the objective is nearly level; and the shortfalls and slopes there."""
+    on_penalty = examples.penalty_gradient(direction)
+    penalty_slope, penalty_curvature = dot(on_penalty, point.v), dot(on_penalty, direction)
+    low, high, length = 0.0, math.inf, 1.0
+    for trial in range(MOST_TRIALS):
+        shortfalls = add_multiple(point.shortfalls, length, rates)
+        slopes = loss.slopes(shortfalls)
+        slope = penalty_slope + length * penalty_curvature + examples.C * dot(slopes, rates)
+        if LEVEL[0] * gain <= slope <= LEVEL[1] * gain:
+            return length, shortfalls, slopes
+        low, high = (length, high) if slope < 0 else (low, length)
+        weighted = [h * rate for h, rate in zip(loss.curvatures(slopes), rates)]
+        curvature = penalty_curvature + examples.C * dot(weighted, rates)
+        newton = length - slope / curvature if curvature > 0 else math.inf
+        if low < newton < min(high, 10 * length) and (trial < NEWTON_TRIALS or trial % 2):
+            length = newton
+        elif high == math.inf:
+            length *= 10
+        elif low == 0:  # a direction can be too long by many powers of ten
+            length /= 2 ** max(trial, 1)
+        else:
+            length = math.sqrt(low) * math.sqrt(high)
+        if not low < length < high:
+            break
+    shortfalls = add_multiple(point.shortfalls, low, rates) if low else point.shortfalls
+    return low, shortfalls, loss.slopes(shortfalls)
+
+
+def _corrected(guess: Preconditioner, history: History, downhill: Vector) -> Vector:
+    """L-BFGS's two loops."""
+    shares = []
+    for step, change, product in reversed(history):
+        shares.append(dot(step, downhill) / product)
+        downhill = add_multiple(downhill, -shares[-1], change)
+    direction = guess.apply(downhill)
+    for step, change, product in history:
+        direction = add_multiple(direction, shares.pop() - dot(change, direction) / product, step)
+    return direction
