@@ -37,8 +37,9 @@ from .outside_parameters import (
     takes_a_kernel,
     weight_keyword,
 )
+from .problems import Fitted, Job
 from .scikit_learn import for_caller
-from .training import Fitted, Job, Progress, fit_problems
+from .training import Progress, fit_problems
 
 Row = list[float]
 T = TypeVar("T")
@@ -96,13 +97,12 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
         numbers = class_numbers(classes, labels)
         rule = self._rule_for(numbers, len(classes))
         learner, rows = self._learner_and_rows(base, table, labels, rule)
-        fitted = fit_problems(
-            Job(learner, rule, rows, numbers), self.n_jobs, self.executor, progress
-        )
+        job = Job(learner, rule, rows, numbers, calibrated=not hasattr(base, "predict_proba"))
+        fitted = fit_problems(job, self.n_jobs, self.executor, progress)
         bank = learner._bank_of([one.model for one in fitted], rows)
         converged = [one.converged for one in fitted]
         learner._report(converged)
-        slope = 1.0 if hasattr(base, "predict_proba") else _calibrate(bank, fitted, rows)
+        slope = _slope(fitted) if job.calibrated else 1.0
         self._adopt(classes, rule, learner, bank, converged, slope, width_of(table))
         self._note_classes(classes, X, y)
         self._note_features(X, self.n_features_in_)
@@ -262,12 +262,9 @@ def _lead(rule: Rule, margins: Row, row: Row) -> float:
     return lead - seen_outputs(rule, margins)[0] if rule.method == "ovo" else lead
 
 
-def _calibrate(bank: Bank, fitted: list[Fitted], rows: list[list[float]]) -> float:
-    products = []
-    for b, one in enumerate(fitted):
-        margins = bank.only(b).margins([rows[position] for position, _ in one.sample])
-        products += [sign * margin for (_, sign), (margin,) in zip(one.sample, margins)]
-    return calibration_slope([z for z in products if math.isfinite(z)] or [0.0])
+def _slope(fitted: list[Fitted]) -> float:
+    products = [z for one in fitted for z in one.products if math.isfinite(z)]
+    return calibration_slope(products or [0.0])
 
 
 def _refuse_measurements(classes: list[Any], n_rows: int) -> None:

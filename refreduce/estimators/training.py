@@ -3,105 +3,81 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
 
-from ..learners.kernel import Expansion
-from ..learners.linear import Rows
-from ..spec.decisions import Rule
 from ..spec.errors import RefreduceError
 from ..spec.inputs import check_whole
-from ..spec.probabilities import calibration_sample
-from ..spec.reduction import binary_problems, count_problems
+from ..spec.reduction import count_problems
+from .problems import Fitted, Job, Results, fit_share
 
 Progress = Callable[[int, int], object]
-
-
-class Fitted(NamedTuple):
-    model: Any
-    converged: bool
-    sample: list[tuple[int, int]]  # the position and sign of each calibration row
-
-
-class Job(NamedTuple):
-    learner: Any
-    rule: Rule
-    rows: Rows
-    y: list[int]
 
 
 def fit_problems(job: Job, n_jobs: Any, executor: Any, progress: Progress | None) -> list[Fitted]:
     """Fit every problem. Each worker gets the data once, with its whole share of the problems."""
     total = count_problems(job.rule)
-    workers = min(_count_workers(n_jobs, executor), total)
-    if executor is None and workers == 1:
-        return _fit_share(job, slice(None), progress)
-    import pickle
-    from concurrent.futures import ProcessPoolExecutor
-
+    n_workers = min(_count_workers(n_jobs, executor), total)
+    shares = [range(first, total, n_workers) for first in range(n_workers)]
     if executor is not None:
-        return _fit_shares(job, workers, executor, progress)
-    try:
-        pickle.dumps(job.learner)
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        message = f"n_jobs sends the learner to other processes, but it cannot be pickled: {error}"
-        raise RefreduceError("bad-learner", message) from error
-    with ProcessPoolExecutor(workers) as pool:
-        return _fit_shares(job, workers, pool, progress)
+        results = _on_executor(job, shares, executor)
+    elif n_workers > 1:
+        from .workers import in_processes
+
+        results = in_processes(job, shares)
+    else:
+        results = fit_share(job, shares[0])
+    fitted = {}
+    with closing(results):  # whatever stops this loop stops the workers
+        for b, one in results:
+            fitted[b] = one
+            if progress:
+                progress(len(fitted), total)
+    return [fitted[b] for b in range(total)]
 
 
-def _fit_shares(job: Job, workers: int, executor: Any, progress: Progress | None) -> list[Fitted]:
+def _on_executor(job: Job, shares: list[range], executor: Any) -> Results:
     from concurrent.futures import BrokenExecutor
 
-    fitted: list[Any] = [None] * count_problems(job.rule)
-    shares = [slice(first, None, workers) for first in range(workers)]
+    futures = []
     try:
-        futures = [executor.submit(_Share(job, share)) for share in shares]
-        for share, future in zip(shares, futures):
-            fitted[share] = future.result()
-            if progress:
-                progress(len(fitted) - fitted.count(None), len(fitted))
+        for share in shares:
+            futures.append(executor.submit(_Share(job, share)))
+        for future in futures:
+            yield from future.result()
     except Exception as error:
         if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
             raise
-        message = f"a worker died during the fit, perhaps for lack of memory ({error})"
+        causes = "It may be unable to import the learner's class, or have run out of memory"
+        message = f"a worker died during the fit ({error}). {causes}"
         raise RefreduceError("worker-failed", message) from error
-    return fitted
+    finally:
+        for future in futures:
+            future.cancel()
 
 
 class _Share:
     """One opaque task, so that a scheduler such as Dask's does not walk through every number."""
 
-    def __init__(self, job: Job, share: slice) -> None:
+    def __init__(self, job: Job, share: range) -> None:
         self.job, self.share = job, share
 
-    def __call__(self) -> list[Fitted]:
-        return _fit_share(self.job, self.share, None)
-
-
-def _fit_share(job: Job, share: slice, progress: Progress | None) -> list[Fitted]:
-    total = count_problems(job.rule)
-    fitted: list[Fitted] = []
-    trained_on: Sequence[int] = ()
-    for positions, signs in binary_problems(job.rule, job.y, share):
-        if positions != trained_on:  # problems on the same rows share a kernel cache, for one
-            train, trained_on = job.learner._trainer([job.rows[p] for p in positions]), positions
-        model, converged = train(signs)
-        if isinstance(model, Expansion):
-            model = model._replace(support=[positions[i] for i in model.support])
-        sample = [(positions[i], signs[i]) for i in calibration_sample(len(signs), total)]
-        fitted.append(Fitted(model, converged, sample))
-        if progress:
-            progress(len(fitted), total)
-    return fitted
+    def __call__(self) -> list[tuple[int, Fitted]]:
+        return list(fit_share(self.job, self.share))
 
 
 def _count_workers(n_jobs: Any, executor: Any) -> int:
+    """As in scikit-learn, -1 is every core, -2 all but one, and so on."""
     if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
         message = f"executor is {executor!r:.80}, but must be a concurrent.futures.Executor"
         raise RefreduceError("bad-value", message)
-    if n_jobs is None and executor is None:
-        return 1
-    if n_jobs is None or n_jobs == -1:
-        return os.cpu_count() or 1
-    return check_whole("n_jobs (-1 for every core)", n_jobs, 1)
+    if n_jobs is None:
+        n_jobs = 1 if executor is None else -1
+    count = check_whole("n_jobs", n_jobs, -sys.maxsize)
+    if count == 0:
+        raise RefreduceError(
+            "bad-value", "n_jobs is 0, but must be 1 or more, or -1 for every core"
+        )
+    return count if count > 0 else max((os.cpu_count() or 1) + 1 + count, 1)

@@ -1,5 +1,7 @@
 """Fitting on several cores, or on anyone's executor."""
 
+import importlib
+import multiprocessing
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,6 +17,14 @@ GLASS = read_dataset("glass").subset(range(0, 214, 3))
 def document(learner="svc", method="ovo", **options):
     model = OneVsRestClassifier(learner, method, **options)
     return to_document(model.fit(GLASS.rows, GLASS.labels))
+
+
+class Counting(ThreadPoolExecutor):
+    tasks = 0
+
+    def submit(self, task):
+        self.tasks += 1
+        return super().submit(task)
 
 
 class Dies:
@@ -34,13 +44,6 @@ def test_a_process_pool_gives_the_same_bits(learner, method):
 
 
 def test_the_data_is_sent_once_per_worker():
-    class Counting(ThreadPoolExecutor):
-        tasks = 0
-
-        def submit(self, task):
-            self.tasks += 1
-            return super().submit(task)
-
     with Counting(3) as executor:
         assert document(executor=executor, n_jobs=3) == document()
     assert executor.tasks == 3  # for 15 binary problems
@@ -50,6 +53,49 @@ def test_a_dead_worker_is_a_clear_error():
     with pytest.raises(RefreduceError, match="a worker died") as caught:
         document(Dies(), n_jobs=2)
     assert caught.value.code == "worker-failed"
+
+
+class Unimportable:
+    """Unpickling it fails as it does for a class that was defined in a notebook."""
+
+    def __reduce__(self):
+        return importlib.import_module, ("no_such_module",)
+
+    fit = predict = None
+
+
+class Broken:
+    def fit(self, X, y):
+        raise KeyError("its own")
+
+    predict = None
+
+
+def test_a_class_that_a_worker_cannot_import_is_named_as_the_cause():
+    with pytest.raises(RefreduceError, match=r"cannot import .*no_such_module") as caught:
+        document(Unimportable(), n_jobs=2)
+    assert caught.value.code == "bad-learner" and "memory" not in str(caught.value)
+
+
+def test_a_learners_own_error_comes_back_and_no_worker_is_left():
+    with pytest.raises(KeyError, match="its own"):
+        document(Broken(), n_jobs=2)
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize(("n_jobs", "tasks"), [(-1, 4), (-2, 3), (-9, 1), (None, 4)])
+def test_negative_jobs_count_back_from_every_core(n_jobs, tasks, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 4)
+    with Counting(3) as executor:
+        document(executor=executor, n_jobs=n_jobs)
+    assert executor.tasks == tasks
+
+
+def test_progress_is_told_of_each_problem_that_a_worker_ends():
+    told = []
+    model = OneVsRestClassifier("svc", "ovo", n_jobs=2)
+    model.fit(GLASS.rows, GLASS.labels, progress=lambda *counts: told.append(counts))
+    assert told == [(done, 15) for done in range(1, 16)]
 
 
 def test_a_refusal_in_a_worker_keeps_its_code():
