@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from ..data.dataset import Dataset, read_dataset, read_test_set
 from ..data.options import DEFAULTS, ReadOptions
 from ..data.preparation import Preparation
 from ..data.sources import BUNDLED
-from .printing import show_notices
+from .printing import progress, show_notices
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 _MARKS = {"point": ".", "comma": ","}
@@ -57,7 +58,8 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
 
 def load_data(args: argparse.Namespace, *, ranking: bool = False) -> Dataset:
     """Read DATA for training, and show the notices."""
-    data = read_dataset(args.data, read_options(args), ranking=ranking)
+    with nullcontext() if args.data == "-" else progress("reading"):  # someone may be typing
+        data = read_dataset(args.data, read_options(args), ranking=ranking)
     show_notices(data.notices)
     return data
 
@@ -73,8 +75,9 @@ def prepare_data(
     args: argparse.Namespace, train: Dataset, *others: Dataset
 ) -> tuple[Preparation, list[list[list[float]]]]:
     """Learn from `train` alone, give the features of every data set, and show the notices."""
-    preparation = Preparation.learn(train, standardise=args.standardise)
-    features = [preparation.transform(data.rows) for data in (train, *others)]
+    with progress("preparing features"):
+        preparation = Preparation.learn(train, standardise=args.standardise)
+        features = [preparation.transform(data.rows) for data in (train, *others)]
     show_notices(preparation.encoding_notices(len(train.rows)) + preparation.notices())
     return preparation, features
 

@@ -102,7 +102,7 @@ def fit_classifier(
     classifier: OneVsRestClassifier, features: list[list[float]], labels: list[Any]
 ) -> OneVsRestClassifier:
     """Fit, showing progress on a terminal if it takes long."""
-    with progress(f"{classifier.method}: binary learners trained") as update:
+    with progress(f"{classifier.method}: training binary learners") as update:
         return classifier.fit(features, labels, progress=update)
 
 

@@ -66,24 +66,37 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
 
 @contextmanager
 def progress(task: str) -> Iterator[Callable[[int, int], None]]:
-    """Give a `progress(done, total)` callback that shows a long task on a terminal."""
-    due = time.monotonic() + _QUIET_SECONDS
-    on_terminal = sys.stderr is not None and sys.stderr.isatty()
+    """Show a long task on a terminal: its time, and the counts given to `update(done, total)`."""
+    counts = ""
 
     def update(done: int, total: int) -> None:
-        nonlocal due
-        if on_terminal and time.monotonic() >= due:
-            due = time.monotonic() + _REFRESH_SECONDS
-            _show(f"{task}: {done:,} of {total:,}")
+        nonlocal counts
+        counts = f": {done:,} of {total:,}"
 
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield update
+        return
+    import threading
+
+    def refresh() -> None:  # on a thread, since one step of the task can take minutes
+        start, pause = time.monotonic(), _QUIET_SECONDS
+        while not finished.wait(pause):
+            _show(f"{task}{counts} ({time.monotonic() - start:.0f} s)")
+            pause = _REFRESH_SECONDS
+
+    finished, clock = threading.Event(), threading.Thread(target=refresh, daemon=True)
+    clock.start()
     try:
         yield update
     finally:
+        finished.set()
+        clock.join()
         _show("")
 
 
 def _show(text: str) -> None:
     global _shown
-    if text or _shown:
-        print(f"\r{' ' * len(_shown)}\r{text}", end="", file=sys.stderr, flush=True)
-        _shown = text
+    if text != _shown:
+        blank, _shown = " " * len(_shown), text
+        with suppress(OSError):  # the terminal may be gone
+            print(f"\r{blank}\r{text}", end="", file=sys.stderr, flush=True)

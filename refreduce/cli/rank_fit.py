@@ -12,6 +12,7 @@ from ..estimators.table_model import TableModel
 from .data_options import add_data_arguments, counting_number, load_data, prepare_data
 from .fit import add_saving_arguments, save_and_report
 from .model_options import add_learner_arguments, build_learner
+from .printing import progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,8 @@ def run(args: argparse.Namespace) -> int:
     data = load_data(args, ranking=True)
     preparation, (features,) = prepare_data(args, data)
     ranker = Ranker(learner, args.seed, pairs_per_item=args.pairs_per_item)
-    ranker.fit(features, data.labels, data.queries)
+    with progress("training the ranker"):
+        ranker.fit(features, data.labels, data.queries)
     facts = {
         "learner": type(ranker.estimator_).__name__,
         "label": data.label_name,

@@ -56,8 +56,9 @@ def test_progress_is_for_long_tasks_on_a_terminal(cli, monkeypatch):
     monkeypatch.setattr(printing, "_QUIET_SECONDS", 1000)
     assert cli("fit iris -o m.json").err == ""
     monkeypatch.setattr(printing, "_QUIET_SECONDS", 0)
-    shown = cli("fit iris -o m.json").err
-    assert " of 3" in shown and shown.endswith(" \r")
+    monkeypatch.setattr(printing, "_REFRESH_SECONDS", 0.001)
+    shown = cli("fit glass -o m.json --method ecoc").err
+    assert " of 26 (" in shown and shown.endswith(" \r")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: False)
     assert cli("fit iris -o m.json").err == ""
 
