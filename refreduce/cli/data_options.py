@@ -47,7 +47,7 @@ def add_format_options(add: Callable[..., object]) -> None:
     add("--decimal", metavar="point|comma", type=_decimal_mark, help="the decimal mark")
     add("--header", metavar="LINE", type=whole_number, help="the line of column names; 0 for none")
     add("--quotes", choices=["csv", "plain"], help="quotes enclose cells, or are plain characters")
-    add("--odd-rows", choices=["skip", "keep"], help="for what may be a comment, totals or padding")
+    add("--odd-rows", choices=["skip", "keep"], help="for what may be a comment, totals or empty")
 
 
 def read_options(args: argparse.Namespace) -> ReadOptions:

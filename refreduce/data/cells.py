@@ -16,6 +16,7 @@ from .texts import is_missing_text, quoted
 Reader = Callable[[str], Cell]
 
 _NOT_A_NUMBER = ("nan", "<NA>", "NaT")  # as Python, NumPy and pandas print theirs
+_TEXT_TO_PANDAS = ("?", "\\N")
 
 
 def with_trained(options: ReadOptions, trained: ReadOptions) -> ReadOptions:
@@ -67,5 +68,6 @@ def _number(value: Any) -> float | None:
 
 def _text_behind_nan(levels: Sequence[str]) -> str:
     """pandas reads a blank as NaN, but also "NA" and "None", which may be categories."""
-    candidates = [level for level in levels if level == "None" or is_missing_text(level)]
+    gaps = [level for level in levels if level == "None" or is_missing_text(level)]
+    candidates = [gap for gap in gaps if gap not in _TEXT_TO_PANDAS]
     return candidates[0] if len(candidates) == 1 else BLANK

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -60,12 +61,20 @@ class RawColumn(NamedTuple):
         return list(map(spelling.__getitem__, self.cells)), levels
 
     def is_row_id(self) -> bool:
-        """Say whether the column only numbers or names the rows."""
+        """Say whether the column only numbers or names the rows, and refuse it if it may."""
         if self.categorical or self.kept:
             return False
         if self.is_unnamed_first and self.table.has_row_names:
             return True
-        return is_row_id(None if self.is_unnamed_first else self.name, self.cells)
+        verdict = is_row_id(None if self.is_unnamed_first else self.name, self.cells)
+        if verdict is None:
+            name, values = shlex.quote(self.name), ", ".join(map(str.strip, self.cells[:3]))
+            raise RefreduceError(
+                "bad-column",
+                f"{self.table.source}: column {quoted(self.name)} ({values}, ...) could number the "
+                f"rows or be a feature; add --ignore {name} or --keep {name}",
+            )
+        return verdict
 
     def count_features(self) -> int:
         """Foresee from the first rows of a long file how many features the column makes."""

@@ -181,11 +181,11 @@ def _read_columns(
     columns, levels, left_out = {}, {}, []
     faults: list[RefreduceError] = []
     for column in raw_columns:
-        if column.is_row_id():
-            cause = f"which only identifies the rows (--keep {shlex.quote(column.name)} keeps it)"
-            notices.append(f"left out {column.name!r}, {cause}")
-            continue
         try:
+            if column.is_row_id():
+                hint = f"--keep {shlex.quote(column.name)} keeps it"
+                notices.append(f"left out {column.name!r}, which only identifies the rows ({hint})")
+                continue
             cells, categories = column.read(numbers, options, notices)
         except RefreduceError as error:
             faults.append(error)

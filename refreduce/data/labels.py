@@ -12,7 +12,7 @@ from typing import Union
 
 from ..spec.errors import MAX_CLASSES, RefreduceError
 from .limits import MAX_CELLS, check_size
-from .numerals import NumberReader, is_number
+from .numerals import TRUTHS, NumberReader, is_number
 from .options import ReadOptions
 from .sources import Source
 from .spellings import CategoryReader, note_twins, unify_spellings
@@ -21,6 +21,8 @@ from .texts import counted, is_missing_text, listed, quoted, tidy
 Label = Union[int, float, str]
 
 _NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_LIKE_A_CODE = re.compile(r"[0-9]+[eE][0-9]+")  # 1E2 may name a well; programs write 1e+02
+_NO_CLASS = {"\\N", "#N/A", "<NA>"}  # only programs write these, and only for a missing value
 _FEW_CLASSES = 20
 _CELLS_BEFORE_COUNTING = 200_000
 
@@ -35,6 +37,8 @@ def read_labels(texts: Sequence[str], mark: str = ".") -> list[Label]:
     numbers = {text: _number(text.translate(swap)) for text in set(texts)}
     fractions = [number for number in numbers.values() if isinstance(number, float)]
     if None in numbers.values() or len(set(fractions)) < len(fractions):
+        return list(texts)
+    if len(set(numbers.values())) < len(numbers) and any(map(_LIKE_A_CODE.fullmatch, numbers)):
         return list(texts)
     kind = float if fractions else int
     return [kind(numbers[text] or 0) for text in texts]
@@ -123,7 +127,8 @@ class LabelColumn:
         """Read a test file's labels in the way that the training file's, `known`, were read."""
         classes = set(known)
         spelling = CategoryReader(self._place, map(str, classes), self._options, self.notices)
-        if isinstance(known[0], str):  # to refuse two common spellings, in one file or across both
+        if isinstance(known[0], str) and not self._respells_all(classes):
+            # This refuses two common spellings, in one file or across both.
             self._unify(Counter(map(str, known)) + Counter(self._texts), [])
         labels: dict[str, Label] = {}
         for text in dict.fromkeys(self._texts):
@@ -159,24 +164,32 @@ class LabelColumn:
             grades[text] = grade
         return [grades[text] for text in self._texts]
 
+    def _respells_all(self, classes: set[Label]) -> bool:
+        """Several classes, each in one new spelling, are no coincidence: "yes." and "no."."""
+        texts = set(self._texts)
+        read = CategoryReader("", map(str, classes), self._options, []).read
+        found = classes.intersection(map(read, texts))
+        return len(found) == len(texts) > 1 and classes.isdisjoint(texts)
+
     def _is_unlabelled(self, text: str) -> bool:
         if not text or text in self._options.missing_label:
             return True
         return self._ranking and is_missing_text(text, self._options.exact_text)
 
     def _missing_words(self, classes: Sequence[Label]) -> set[str]:
-        """Among numbers a word such as NA is no label. Among words it may be a class."""
+        """A word such as NA is no label among numbers or truths. Among names it may be one."""
         texts = dict.fromkeys(self._texts)
         words = [text for text in texts if is_missing_text(text, self._options.exact_text)]
         words = [word for word in words if word not in classes]
         others = classes or [text for text in texts if text not in words]
-        if words and any(isinstance(other, str) and not is_number(other) for other in others):
-            rows = counted(self._texts.count(words[0]), "row")
+        doubtful = [word for word in words if word not in _NO_CLASS]
+        if doubtful and any(map(_is_name, others)):
+            rows = counted(self._texts.count(doubtful[0]), "row")
             cause = (
                 f"({rows}) could be a class or a missing label; add --exact-text if it is a class, "
-                f"or --missing-label {shlex.quote(words[0])} to skip its rows"
+                f"or --missing-label {shlex.quote(doubtful[0])} to skip its rows"
             )
-            raise self._error_at(words[0], "bad-label", cause)
+            raise self._error_at(doubtful[0], "bad-label", cause)
         return set(words)
 
     def _unify(self, counts: Counter[str], notices: list[str]) -> dict[str, str]:
@@ -200,6 +213,10 @@ class LabelColumn:
         place = f"{self.source.name}, line {self.lines[self._texts.index(text)]}"
         kind = "relevance" if self._ranking else "label"
         return RefreduceError(code, f"{place}: the {kind} {quoted(text)} {cause}")
+
+
+def _is_name(label: Label) -> bool:
+    return isinstance(label, str) and not is_number(label) and label.lower() not in TRUTHS
 
 
 def _stray_word(texts: Sequence[str]) -> str | None:

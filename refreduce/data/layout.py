@@ -17,7 +17,10 @@ Cells = Sequence[str]
 _SEPARATORS = "\t;|,"  # the comma is last, since 1,5;2,5 splits evenly at its commas too
 _LONGEST_PREAMBLE = 50
 _CLEAR_MAJORITY = 3  # of cells that look like names over cells that look like values, or back
-_UNIT = re.compile(r"[-–]|[(\[].*[)\]]|.*[%°/$€£].*|[kcmµμn]?[mgslL]|min|h|years?|days?|units?")
+_UNIT = re.compile(
+    r":?[-–]+:?|[(\[].*[)\]]|.*[%°/$€£].*|[kcmµμn]?[mgslL]|min|h|years?|days?|units?"
+)
+_SPOILT_NUMBER = re.compile(r"[<>≤≥~=]+ ?[-+]?[0-9.,]+|[-+]?[0-9.,]+ [^\W\d]{1,3}")  # <5, 5 kg
 
 
 class DoubtfulHeader(RefreduceError):
@@ -36,9 +39,14 @@ def split_lines(lines: Iterable[str], separator: str, quotes: str | None) -> Ite
 
 
 def find_separator(
-    lines: Sequence[str], decimal: str | None = None, quotes: str | None = None
+    lines: Sequence[str],
+    decimal: str | None = None,
+    quotes: str | None = None,
+    whole_cells: Container[str] = (),
 ) -> str:
     """Choose the separator that splits the most lines into the same number of cells.
+
+    `whole_cells` are texts that are known to be one cell, in spite of their spaces.
 
     >>> find_separator(["Sales, 2024", "x;y;class", "1,5;2;a", "3;4,5;b"])
     ';'
@@ -46,7 +54,7 @@ def find_separator(
     lines = [line for line in lines if line.strip() and not line.startswith("```")]
     evenness = {separator: _even_share(lines, separator, quotes) for separator in _SEPARATORS}
     best = max(_SEPARATORS, key=evenness.__getitem__)
-    if evenness[best] < 0.5 and _even_share([line.strip() for line in lines], " ", quotes) > 0.9:
+    if evenness[best] < 0.5 and _is_spaced([line.strip() for line in lines], quotes, whole_cells):
         return " "
     if best == decimal and not any('"' in line for line in lines):
         return ";"  # a single column: these commas are decimal marks
@@ -59,7 +67,7 @@ def find_header(
     """Give the positions of the header, if there is one, and of the first row of data.
 
     `rows` are tidy and not blank. A row that has all the `expected` names is the header,
-    and one that starts with a `known` category is no title.
+    and one whose words are `known` categories is data.
 
     >>> find_header([["Report", ""], ["x", "class"], ["1", "a"]], [])
     (1, 2)
@@ -73,6 +81,11 @@ def find_header(
         if expected and None not in match_names(expected, row):
             headings = [position]
             break
+        if headings and _has_spoilt_numbers(row):
+            break  # data, whose reader will name the cell
+        words = list(filter(is_word, row))
+        if words and len(row) >= usual and all(word in known for word in words):
+            break
         if 2 * len(_filled(row)) <= usual and below:
             continue  # a title, or a row of data with many gaps
         if _words_over_numbers(row, below) and not any(map(is_number, row)):
@@ -82,6 +95,8 @@ def find_header(
             headings = [position]
         break
     if not headings:
+        if known and len(rows[0]) == len(rows[-1]) and not holds_numbers(column_of(rows, 0)):
+            return None, 0  # a word and gaps are a row, where words belong
         data = (p for p, row in enumerate(rows) if row[0] in known or not _is_title(row, usual))
         return None, next(data, 0)
     header = headings[0]
@@ -89,6 +104,8 @@ def find_header(
         if _names_better(rows[position], rows[header], _below(rows, position)):
             header = position
     has_units = header + 1 < len(rows) and _is_units(rows[header + 1], _below(rows, header + 1))
+    if has_units and expected and all(map(is_missing_number, rows[header + 1])):
+        has_units = False  # among new rows, dashes are missing cells
     return header, header + 1 + has_units
 
 
@@ -111,6 +128,13 @@ def is_word(cell: str) -> bool:
 def recurring_words(row: Cells, others: Sequence[Cells]) -> int:
     """Count the row's words that other rows have in the same column, as categories do."""
     return sum(is_word(cell) and cell in column_of(others, p) for p, cell in enumerate(row))
+
+
+def _is_spaced(lines: Sequence[str], quotes: str | None, whole_cells: Container[str]) -> bool:
+    if not lines or lines[0] in whole_cells:
+        return False
+    has_r_header = '" "' in lines[0] and len(lines) > 1  # which may be one name short
+    return _even_share(lines[has_r_header:], " ", quotes) > 0.9
 
 
 def _even_share(lines: Sequence[str], separator: str, quotes: str | None) -> float:
@@ -170,7 +194,9 @@ def _are_numbers_names(row: Cells, below: Sequence[Cells]) -> bool | None:
     """None if the row looks like a header, but its numbers could be values of their columns."""
     numbers = [n for n in (parse_number(cell, ".") for cell in row) if n is not None]
     if _filled(row) == [str(n) for n in range(len(numbers))]:  # pandas, for columns with no names
-        return len(numbers) >= 4 or any(is_word(cell) for other in below for cell in other)
+        has_index = not row[0] and column_of(below, 0)[:2] == ["0", "1"]
+        has_words = any(is_word(cell) for other in below for cell in other)
+        return len(numbers) >= 4 or has_index or has_words
     if not numbers or recurring_words(row, below):
         return False
     ordered = {(a < b) - (a > b) for a, b in zip(numbers, numbers[1:])} in (set(), {1}, {-1})
@@ -208,8 +234,15 @@ def _names_better(lower: Cells, upper: Cells, below: Sequence[Cells]) -> bool:
     return _is_units(lower, below) and 2 * len(units) < len(_filled(lower))
 
 
+def _has_spoilt_numbers(row: Cells) -> bool:
+    """Beside a unit, "1000 t" is a unit too."""
+    return any(map(_SPOILT_NUMBER.fullmatch, row)) and not any(map(_UNIT.fullmatch, row))
+
+
 def _is_units(row: Cells, below: Sequence[Cells]) -> bool:
     if len(row) == 1 or any(map(is_number, row)) or recurring_words(row, below):
+        return False
+    if _has_spoilt_numbers(row):
         return False
     words = _words_over_numbers(row, below)
     if all(map(_UNIT.fullmatch, _filled(row))):

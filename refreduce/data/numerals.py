@@ -12,6 +12,7 @@ from .texts import MISSING, quoted
 
 # In a column of text these may be categories, so they mean "missing" only among numbers.
 NO_NUMBER = MISSING | {"none", "na", "nil", "missing", "-", "--", "–", "—", ".", "-nan", "n.a."}
+NO_NUMBER |= {"#nv", "#n/d", "#n/b"}  # Excel's #N/A in German, the Romance languages and Dutch
 
 TRUTHS = {"false": 0.0, "true": 1.0}
 

@@ -8,12 +8,12 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 
 from ..spec.errors import RefreduceError
 from .layout import column_of, holds_numbers, is_word, recurring_words
-from .numerals import NumberReader, is_number
+from .numerals import NumberReader, is_missing_number, is_number
 from .records import Record
 from .texts import listed, quoted, tidy
 
 _TOTALS = {"total", "totals", "grand total", "sum"}
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|#+")
+_SPREADSHEET_ERROR = re.compile(r"#\S+[!?]|#+")
 _ROUNDING = 0.005  # a printed total may be this far from the sum of its printed terms
 
 
@@ -80,12 +80,12 @@ class RowFilter:
                 self._remark("skipped the empty row on line {}", line)
 
     def _below_data(self, held: list[Record]) -> Iterator[Record]:
-        """Several empty rows at the end are a spreadsheet's padding, but one is a row."""
-        end = 1 if len(held) == 1 and held[0][1] and not _first_filled(held[0][1]) else 0
-        skipped = set()
+        """Bare separators are a row here too, but blank lines only end the file."""
+        end, skipped = 0, set()
         for position, (line, cells) in enumerate(held):
             if not _first_filled(cells):
-                end = position + 1 if self._choice == "keep" else end
+                if self._choice == "keep" or (cells and self._keep_empty):
+                    end = position + 1
             elif kind := self._kind_of_ending(line, cells):
                 self._remark(f"skipped the {kind} on line {{}}", line)
                 skipped.add(line)
@@ -119,7 +119,8 @@ class RowFilter:
         if self._choice == "skip" or (self._starts_with_numbers and texts[0] and not has_category):
             return True
         sums = self._sums(texts)
-        if 2 * sum(sums) > len(sums) and not has_category:
+        is_whole_row = len(texts) == 2  # a word and a number lack nothing that the others have
+        if 2 * sum(sums) > len(sums) and not has_category and not is_whole_row:
             return True
         if any(sums):
             raise self._doubt(line, cells, "totals")
@@ -147,16 +148,20 @@ class RowFilter:
             return False
         if len(cells) < self._width or "".join(cells[self._width :]).strip():
             return len(cells) == 1 or first.startswith("# ")
-        if self._choice == "keep" or _SPREADSHEET_ERROR.fullmatch(first):
+        if (
+            self._choice == "keep"
+            or _SPREADSHEET_ERROR.fullmatch(first)
+            or is_missing_number(first)
+        ):
             return False
         is_alone = self._width > 1 and not "".join(cells[1:]).strip()
         if is_alone and first.startswith("# "):
             return True
         if self._starts_with_hashes:
             return False
-        if self._starts_with_numbers or self._choice == "skip":
+        if self._choice == "skip" or (self._starts_with_numbers and first.startswith("# ")):
             return True
-        if not self._new:
+        if not self._new or self._starts_with_numbers:
             raise self._doubt(line, cells, "a comment")
         self._remark_on_doubt(line, "a comment")
         return False

@@ -12,7 +12,7 @@ from .numerals import is_number
 
 Record = tuple[int, list[str]]  # the line on which a row starts, and its cells
 
-_CODE_FENCE = re.compile(r"```\w*\s*")
+_FRAME = re.compile(r"```\w*\s*|\+?(-{3,}\+)+(-{3,})?\s*")  # a code fence; an SQL client's rule
 _HINT = "remove it, or add --quotes plain if quotes are ordinary characters in this file"
 
 
@@ -32,7 +32,9 @@ class Records:
             for cells in split_lines(self._noting(taken), self._separator, self._quotes):
                 if len(taken) > 1:
                     self._check_closing(self._line, taken)
-                if len(cells) != 1 or not _CODE_FENCE.fullmatch(cells[0]):
+                if cells == [""] and '"' not in taken[0]:
+                    cells.clear()  # a line of spaces is a blank line
+                if len(cells) != 1 or not _FRAME.fullmatch(cells[0]):
                     yield self._line, cells
                 self._line += len(taken)
                 taken.clear()
@@ -42,12 +44,15 @@ class Records:
     def check_spanning(self, line: int, cells: list[str], sample: Sequence[list[str]]) -> None:
         """Refuse a quoted cell whose lines would each be a row like those of the `sample`."""
         rows = list(filter(None, split_lines(self.spanning.pop(line), self._separator, "plain")))
-        if any(len(row) != len(cells) for row in rows):
+        if any(len(row) < len(cells) for row in rows):
             return
+        broken = next((p for p, cell in enumerate(cells) if "\n" in cell), 0)
         for position, cell in enumerate(cells):
             column = column_of(sample, position)
             fits = is_number if holds_numbers(column) else column.__contains__
-            if "\n" not in cell and all(fits(row[position].strip(' "')) for row in rows):
+            # The broken cell may hold separators, so those after it are counted from the end.
+            place = position if position < broken else position - len(cells)
+            if "\n" not in cell and all(fits(row[place].strip(' "')) for row in rows):
                 cause = f"a quote joins {len(rows)} lines that look like rows; {_HINT}"
                 raise self._error(line, f"{cause}, or --quotes csv if they are one row")
 

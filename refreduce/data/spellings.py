@@ -15,8 +15,10 @@ from .texts import counted, is_missing_text, listed, quoted, tidy
 BLANK = ""  # the category of a cell that is empty, or has a word for "missing"
 
 _WHOLE_WITH_POINT = re.compile(r"(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?)")
-_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+|[0-9]+,[0-9]{1,2})([eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+|[0-9]+,[0-9]{1,2})([eE][-+][0-9]+)?")
 _LARGEST_EXACT = 2**53
+_OTHER_WIDTH = re.compile("[\uff01-\uffee]+")  # full-width Latin and half-width kana
+_LEAST_USUAL = 3  # against fewer rows, a spelling that comes once is not rare
 
 
 def unify_spellings(
@@ -36,11 +38,12 @@ def unify_spellings(
     for cell, text in texts.items():
         totals[text] += counts[cell]
     keeps_apart = options.exact_text and not options.merge_spellings
+    gaps = [text for text in totals if is_missing_text(text, options.exact_text)]
     usual: dict[str, str] = {}
     spelling, merged = {}, []
     for text, count in totals.most_common():
-        if is_missing_text(text, options.exact_text):
-            spelling[text] = BLANK
+        if text in gaps:  # beside a blank, NA may well be North America
+            spelling[text] = BLANK if len(gaps) == 1 else text
             continue
         other = spelling[text] = usual.setdefault(text if keeps_apart else _key(text), text)
         if other == text:
@@ -66,7 +69,7 @@ def unify_spellings(
 
 def note_twins(place: str, texts: Iterable[str]) -> list[str]:
     """Give a notice if some of the texts, which are kept apart, look like one."""
-    keys = {text: _key(text).casefold() for text in texts}
+    keys = {text: _key(text).lower() for text in texts}
     uses = Counter(keys.values())
     twins = [quoted(text) for text, key in keys.items() if uses[key] > 1]
     return [f"{place}: {listed(twins)} differ only in spelling and are kept apart"] if twins else []
@@ -117,14 +120,15 @@ def _spell_out(text: str, count: int, line: int | None) -> str:
 def _is_stray(count: int, usual_count: int) -> bool:
     """A slip comes once, or a few times at one in twenty, or at one in a hundred."""
     few = min(5, usual_count / 20)
-    return count < usual_count and count <= max(1, few, usual_count / 100)
+    return usual_count >= _LEAST_USUAL and count <= max(1, few, usual_count / 100)
 
 
 def _key(text: str) -> str:
     """Reduce a text to what its spellings share."""
     if whole := _WHOLE_WITH_POINT.fullmatch(text):
         return whole[1]
-    key = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+    narrow = _OTHER_WIDTH.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    key = " ".join(narrow.lower().split()).removesuffix(".")
     return key if len(set(key)) > 1 else text  # in "a", "A" and "Aa", letter case is the meaning
 
 

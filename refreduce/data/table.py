@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from ..spec.errors import MAX_FEATURES, RefreduceError
@@ -33,7 +33,7 @@ class Table:
         options: ReadOptions,
         notices: list[str],
         expected: Sequence[str] = (),
-        known: Container[str] = (),
+        known: Collection[str] = (),
         least_width: int = 0,
     ) -> None:
         self.source = source.name
@@ -43,7 +43,9 @@ class Table:
         self.separator = options.separator or (
             declared[1]
             if declared
-            else find_separator(source.head[skipped:], options.decimal, options.quotes)
+            else find_separator(
+                source.head[skipped:], options.decimal, options.quotes, {*expected, *known}
+            )
         )
         lines = islice(source.lines, skipped, None)
         self._records = Records(self.source, lines, skipped + 1, self.separator, options.quotes)
@@ -140,9 +142,11 @@ class Table:
 
     def _without_headers(self) -> Iterator[Record]:
         """Files that were joined repeat their header."""
+        names = filter(None, self._header_cells or ())
+        may_be_data = all(is_number(name) or name in self._known for name in names)
         repeats = []
         for line, cells in self._records_left:
-            if cells == self._header_cells and not all(map(is_number, filter(None, cells))):
+            if cells == self._header_cells and not may_be_data:
                 repeats.append(str(line))
             else:
                 yield line, cells

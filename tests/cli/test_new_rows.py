@@ -34,6 +34,9 @@ def predict(cli):
         ("a,b\n1,1\n6,2\n,\n", [2, 3, 4]),
         (",\n1,1\n,\n\n6,2\n", [1, 2, 3, 5]),
         ("1,\n6,\n", [1, 2]),
+        ("a,b\n1,1\n,\n,\n\n", [2, 3, 4]),
+        ("a,b\n,\n,\n", [2, 3]),
+        ("a,b\n-,-\n1,1\n", [2, 3]),
     ],
 )
 def test_a_row_of_bare_separators_gets_its_prediction(predict, new, lines):
@@ -41,14 +44,36 @@ def test_a_row_of_bare_separators_gets_its_prediction(predict, new, lines):
     assert [int(row.split(",")[0]) for row in rows] == lines
 
 
-def test_a_spreadsheet_s_padding_is_reported(predict):
-    rows, err = predict(NUMBERS, "a,b\n1,1\n,\n,\n")
+def test_empty_rows_can_be_skipped(predict):
+    rows, err = predict(NUMBERS, "a,b\n1,1\n,\n,\n", options="--odd-rows skip")
     assert rows == ["p"] and "empty line 3, 4 at the end" in err
-    assert len(predict(NUMBERS, "a,b\n1,1\n,\n,\n", options="--odd-rows keep")[0]) == 3
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [
+        ("hue\nred\nhue\nred\n", "prp"),
+        ("red\ndark blue\n", "pq"),
+        ("dark blue\ndark blue\n", "qq"),
+    ],
+)
+def test_a_known_category_is_data_wherever_it_stands(predict, new, expected):
+    assert predict("hue,y\nred,p\ndark blue,q\nhue,r\n", new, "--header 1")[0] == list(expected)
+
+
+def test_a_first_row_of_one_new_word_is_no_title(predict):
+    assert len(predict("op,x,y\nmean,1,p\nmax,2,q\n", "median,\nmax,2\nmean,1\n")[0]) == 3
+
+
+def test_na_beside_a_blank_is_a_category(predict):
+    table = "region,x,y\nNA,1,p\n,1,q\nEU,1,r\n"
+    assert predict(table, table)[0] == ["p", "q", "r"]
+    predict(table.replace("\n,", "\n?,"), table)
+    assert load("m.json").predict([[float("nan"), 1], ["?", 1]]) == ["p", "q"]
 
 
 def test_a_blank_line_in_a_single_column_is_a_row(predict):
-    rows, err = predict(NUMBERS, 'a\n\n1\n""\n7\n\n', "--ignore b")
+    rows, err = predict(NUMBERS, 'a\n\n1\n""\n7\n  \n', "--ignore b")
     assert len(rows) == 4 and rows[1::2] == ["p", "q"] and "empty line 6" in err
 
 
@@ -60,7 +85,7 @@ def test_a_last_row_of_text_is_predicted(predict, last, notice):
 
 
 def test_totals_and_comments_among_numbers_are_reported(predict):
-    rows, err = predict(NUMBERS, "a,b\n1,1\n#2,1\n6,2\nTotal,3\n")
+    rows, err = predict(NUMBERS, "a,b\n1,1\n# 2,1\n6,2\nTotal,3\n")
     assert rows == ["p", "q"] and "comment on line 3" in err and "totals on line 5" in err
 
 

@@ -18,20 +18,21 @@ def labels(saved, cells, **options):
 
 
 @pytest.mark.parametrize(
-    "gap", ["", " ", "NA", "N/A", "nan", "NULL", "None", "?", "#N/A", "-", "."]
+    "gap", ["", " ", "NA", "N/A", "nan", "NULL", "None", "?", "#N/A", "#NV", "-", "."]
 )
 def test_spellings_of_a_missing_number(saved, gap):
     assert column(saved, [1, gap, 3]) == [1, None, 3]
 
 
 def test_none_is_a_category_and_na_can_be_one(saved):
-    assert column(saved, ["None", "NA", "EU", ""]) == ["None", "", "EU", ""]
-    assert column(saved, ["None", "NA", "EU", ""], exact_text=True) == ["None", "NA", "EU", ""]
+    assert column(saved, ["None", "NA", "EU"]) == ["None", "", "EU"]
+    assert column(saved, ["None", "NA", "EU"], exact_text=True) == ["None", "NA", "EU"]
+    assert column(saved, ["None", "NA", "EU", ""]) == ["None", "NA", "EU", ""]
 
 
 def test_slips_of_spelling_are_one_category(saved):
-    cells = ["TRUE", "true", "TRUE", "e\u0301te\u0301", "été", "Été."]
-    assert column(saved, cells) == ["TRUE"] * 3 + ["été"] * 3
+    cells = ["TRUE", "true", "TRUE", "e\u0301te\u0301", "été", "été", "Été."]
+    assert column(saved, cells) == ["TRUE"] * 3 + ["été"] * 4
     assert column(saved, ["AA", "Aa", "aa"]) == ["AA", "Aa", "aa"]
     assert column(saved, ["true", "TRUE"], exact_text=True) == ["true", "TRUE"]
 
@@ -67,7 +68,13 @@ def test_columns_that_say_nothing_are_left_out_with_a_notice(saved):
         (["1.1", "1.10"], ["1.1", "1.10"]),
         (["9007199254740993", "9007199254740992"], ["9007199254740993", "9007199254740992"]),
         (["1", "many", "inf"], ["1", "many", "inf"]),
-        (["a", "A", "Iris", "iris", "Iris"], ["a", "A", "Iris", "Iris", "Iris"]),
+        (["a", "A", "iris", *["Iris"] * 3], ["a", "A", *["Iris"] * 4]),
+        (["ＡＢ", *["AB"] * 3], ["AB"] * 4),
+        (["Masse", *["Maße"] * 3], ["Masse", *["Maße"] * 3]),
+        (["10²", *["102"] * 3], ["10²", *["102"] * 3]),
+        (["1E1", "1E2", "10"], ["1E1", "1E2", "10"]),
+        (["TRUE", "NA", "FALSE"], ["TRUE", "FALSE"]),
+        (["cat", "\\N", "#N/A", "dog"], ["cat", "dog"]),
     ],
 )
 def test_labels_are_numbers_only_if_nothing_is_lost(saved, cells, expected):

@@ -34,7 +34,8 @@ def test_two_common_spellings_need_an_option(read):
 @pytest.mark.parametrize(
     ("usual", "other", "is_merged"),
     [
-        (2, 1, True),
+        (3, 1, True),
+        (2, 1, False),
         (60, 3, True),
         (1000, 10, True),
         (1, 1, False),
@@ -106,6 +107,11 @@ def sorted_by_class(name, firsts):
         ("specimen", [f"{n}.0" for n in range(300)]),
         ("specimen", [f'"{n:,}"' for n in range(900, 1200)]),
         ("specimen", GAPPED),
+        ("specimen", [n for n in range(450) if n % 3 != 1 or n % 2][:300]),
+        ("specimen", ["" if n % 8 == 0 else n for n in range(300)]),
+        ("specimen", random.Random(0).sample(range(1, 301), 300)),
+        ("day", range(1, 301)),
+        ("sample", sorted(SHUFFLED)),
         ("record", SHUFFLED),
         ("Sample No.", sorted(SHUFFLED)),
         ("", SHUFFLED),
@@ -136,13 +142,55 @@ def test_a_counter_is_left_out_of_a_file_with_no_header(read):
         ("dose", range(0, 3000, 10)),
         ("x", range(10)),
         ("", [0.12, 0.31, 5.27, 6.43]),
-        ("", [12, 31, 527, 643]),
+        ("year", range(1701, 2001)),
+        ("price_index", SHUFFLED),
+        ("number", SHUFFLED),
         ("", [n / 7 for n in SHUFFLED]),
         ("", [n % 5 * 2 for n in range(300)]),
     ],
 )
 def test_a_short_or_measured_column_is_a_feature(read, name, firsts):
     assert [row[0] for row in read(sorted_by_class(name, firsts)).rows] == list(firsts)
+
+
+@pytest.mark.parametrize(
+    ("name", "firsts"), [("specimen", range(10, 3010, 10)), ("", [14, 50, 118, 143])]
+)
+def test_a_column_that_may_count_or_measure_needs_an_option(read, name, firsts):
+    text, column = sorted_by_class(name, firsts), name or "column1"
+    with pytest.raises(RefreduceError, match=f"--ignore {column} or --keep {column}"):
+        read(text)
+    assert read(text, ignore=[column]).names == ["noise"]
+    assert read(text, keep=[column]).names == [column, "noise"]
+
+
+def test_a_test_file_may_respell_every_class(read, saved):
+    train = read("x,y\n" + "1,<=50K\n2,>50K\n" * 3)
+    test = read_test_set(saved("x,y\n" + "1,<=50K.\n2,>50K.\n" * 3, "test.csv"), train)
+    assert test.labels == train.labels
+
+
+def test_a_stray_quote_before_a_separator_swallows_no_rows(read):
+    with pytest.raises(RefreduceError, match="line 2: a quote joins 3 lines"):
+        read('n,x,y\n"big, red,1,a\ns,2,a\n12",3,b\ns,4,b\n')
+
+
+@pytest.mark.parametrize("row", ["<5,<2,rare", "5 kg,2 m,rare"])
+def test_a_first_row_of_spoilt_numbers_is_neither_names_nor_units(read, row):
+    with pytest.raises(RefreduceError, match="line 2, column 'a'"):
+        read(f"a,b,y\n{row}\n11,12,p\n12,3,q\n13,4,q\n")
+
+
+def test_a_last_class_called_sum_is_not_dropped_on_a_coincidence(read):
+    text = "y,x\nmean,1\nmax,2\nsum,3\n"
+    with pytest.raises(RefreduceError, match="--odd-rows keep"):
+        read(text, label="y")
+    assert read(text, label="y", odd_rows="keep").labels == ["mean", "max", "sum"]
+
+
+def test_the_header_that_pandas_gives_an_index_and_three_columns(read):
+    data = read(",0,1,2\n0,5.1,1.5,0\n1,4.9,2.5,1\n")
+    assert (data.rows, data.labels) == ([[5.1, 1.5], [4.9, 2.5]], [0, 1])
 
 
 @pytest.mark.parametrize("fourth", ['"huge', 'huge 12"', '"'])
@@ -185,8 +233,11 @@ def test_a_row_that_may_be_totals_or_a_comment_needs_an_option(read, row):
 
 
 def test_a_hash_is_a_comment_among_numbers_and_data_among_hashes(read):
-    data = read("x,y\n1,a\n#2,a\n# 3,b\n4,b\n")
+    data = read("x,y\n1,a\n#two\n# 3,b\n4,b\n")
     assert data.rows == [[1], [4]] and "comment on line 3, 4" in data.notices[0]
+    assert read("x;y\n1;a\n#NV;a\n4;b\n").rows == [[1], [None], [4]]
+    with pytest.raises(RefreduceError, match=r"line 3.*--odd-rows"):
+        read("x,y\n1,a\n#2,a\n4,b\n")
     assert len(read("colour,y\n#f00,a\n#0f0,b\n000,a\n").rows) == 3
     with pytest.raises(RefreduceError, match="#DIV/0!"):
         read("x,y\n1,a\n#DIV/0!,a\n4,b\n")

@@ -58,6 +58,11 @@ SAME = {
     "r's row names": prefixed(["", '"w",', '"x",', '"y",', '"z",']),
     "row numbers": prefixed(["Id,", "1,", "2,", "3,", "4,"]),
     "joined files": HEADER + BODY.replace("4,5000", HEADER + "4,5000"),
+    "r's write.table": prefixed(
+        ["", '"1" ', '"2" ', '"3" ', '"4" '], '"length" "mass" "site" "kind"\n' + BODY
+    ).replace(",", " "),
+    "psql": (HEADER + "------+----+----+----\n" + BODY + "(4 rows)\n").replace(",", " | "),
+    "sqlcmd": HEADER + "------,----,---,--\n" + BODY + "\n(4 rows affected)\n",
     "code fence": f"```csv\n{CLEAN}```\n",
 }
 
