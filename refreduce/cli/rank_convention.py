@@ -9,7 +9,7 @@ from typing import Optional
 
 from ..data.dataset import Dataset
 from ..spec.errors import RefreduceError
-from ..spec.libraries import library_query
+from ..spec.libraries import is_judged, library_query
 from ..spec.queries import convention, split_queries
 
 Wanted = list[tuple[str, Optional[int]]]  # each measure's name, and its k
@@ -21,6 +21,7 @@ def measurable(
     """Keep the measures that the library has for these rows. One that was named must be."""
     if args.convention == "trec_eval":
         _check_ids(data)
+        _note_unjudged_queries(data)
     kept, refusals = [], []
     for measure, k in wanted:
         try:
@@ -65,6 +66,14 @@ def _check_queries(
         except RefreduceError as error:
             place = f"{data.source}, query {data.queries[items[0]]!r}"
             raise RefreduceError(error.code, f"{place}: {error.message}") from None
+
+
+def _note_unjudged_queries(data: Dataset) -> None:
+    judged = {query for query, grade in zip(data.queries, data.labels) if is_judged(grade)}
+    n_queries = len(set(data.queries))
+    if len(judged) < n_queries:
+        share = f"{len(judged):,} of {n_queries:,}"
+        data.notices.append(f"trec_eval measures only the queries that have a grade: {share}")
 
 
 def _check_ids(data: Dataset) -> None:

@@ -242,3 +242,4 @@ def test_trec_eval_leaves_out_a_query_with_no_judgment(cli):
     Path("run.csv").write_text("qid,rel,s\na,1,2\na,-2,3\nb,,1\nb,,2\n")
     out = cli("rank evaluate run.csv --score s --convention trec_eval --measure map --json").out
     assert json.loads(out)["results"][0]["value"] == 0.5
+    assert "only the queries that have a grade: 1 of 2" in out
