@@ -56,6 +56,8 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
     [0, 0, 1, 1, 2, 2]
     """
 
+    class_weight: Any = None  # also that of a pickle that has none
+
     def __init__(
         self,
         base_classifier: Any = "SVC",

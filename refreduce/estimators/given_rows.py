@@ -110,12 +110,13 @@ def _as_frame(example: Any, table: Any) -> Any:
         table = type(example)(check_list("X", table), columns=example.columns)
     if list(table.dtypes) == list(example.dtypes):
         return table
-    categories = {
-        name: wanted
-        for name, found, wanted in zip(table.columns, table.dtypes, example.dtypes)
-        if wanted == "category" and found != "category"
-    }
-    return table.infer_objects().astype(categories)
+    table = table.infer_objects()
+    for name, found, wanted in zip(table.columns, table.dtypes, example.dtypes):
+        if wanted == "category" and found != "category":
+            table[name] = table[name].astype(wanted)
+        elif wanted.kind in "iuf" and found == "object":  # numbers among None or pandas' NA
+            table[name] = sys.modules["pandas"].to_numeric(table[name])
+    return table
 
 
 def _is_sparse(table: Any) -> bool:

@@ -23,8 +23,7 @@ CLEAR_MARGIN = 0.5  # 2p - 1, for a probability of 3 in 4
 
 def check_orientation(model: OutsideModel, rows: Rows, signs: Sequence[int]) -> None:
     """Refuse a model whose outputs run against its own predictions, on a sample of its rows."""
-    positions = _sample(signs, 1) + _sample(signs, -1)
-    sample, taught = [rows[p] for p in positions], [signs[p] for p in positions]
+    sample, taught = sample_of_sides(rows, signs, ROWS_PER_SIDE)
     majority = 1 if sum(signs) > 0 else -1 if sum(signs) < 0 else 0
     rounds = math.ceil(2 * ROWS_PER_SIDE / len(sample))  # a few rows must show it again and again
     for _ in range(rounds):
@@ -41,6 +40,16 @@ def check_orientation(model: OutsideModel, rows: Rows, signs: Sequence[int]) -> 
     else:
         advice = "The second column must be that of the label +1, unless classes_ says otherwise"
     raise RefreduceError("bad-learner", f"{message}. {advice}")
+
+
+def sample_of_sides(rows: Rows, signs: Sequence[int], most: int) -> tuple[Rows, list[int]]:
+    """Evenly spaced rows, up to `most` of each side, and their signs."""
+    chosen = []
+    for side in (1, -1):
+        positions = [p for p, sign in enumerate(signs) if sign == side]
+        count = min(len(positions), most)
+        chosen += [positions[i * len(positions) // count] for i in range(count)]
+    return [rows[p] for p in chosen], [signs[p] for p in chosen]
 
 
 def _wrong_output(
@@ -63,25 +72,19 @@ def _wrong_output(
 def _is_backwards(
     model: OutsideModel, sample: Rows, values: Sequence[float], taught: Sequence[int], majority: int
 ) -> bool:
-    if _share_backwards(values, taught) <= 0.5:
+    by_label = _pair_orders(values, taught)
+    if by_label.count(-1) <= by_label.count(1):
         return False
     predicted = model.predictions(sample)
     if len(set(predicted)) == 2:
-        return _share_backwards(values, predicted) >= NEARLY_ALL
+        by_prediction = _pair_orders(values, predicted)
+        return by_prediction.count(-1) >= NEARLY_ALL * len(by_prediction)
     # One side gives no order. But no threshold is to blame if every value is on the rarer side.
     return predicted[0] == majority and all(value * majority < 0 for value in values)
 
 
-def _share_backwards(values: Sequence[float], signs: Sequence[float]) -> float:
-    """Of the pairs of a +1 row and a -1 row, the share in which the +1 row has less."""
+def _pair_orders(values: Sequence[float], signs: Sequence[float]) -> list[int]:
+    """For each pair of a +1 row and a -1 row: 1 if the +1 row has more, -1 if less, else 0."""
     plus = [value for value, sign in zip(values, signs) if sign > 0]
     minus = [value for value, sign in zip(values, signs) if sign < 0]
-    differing = [p < m for p in plus for m in minus if p != m]
-    return sum(differing) / len(differing) if differing else 0.0
-
-
-def _sample(signs: Sequence[int], side: int) -> list[int]:
-    """Evenly spaced positions of one side's rows."""
-    positions = [p for p, sign in enumerate(signs) if sign == side]
-    count = min(len(positions), ROWS_PER_SIDE)
-    return [positions[i * len(positions) // count] for i in range(count)]
+    return [(p > m) - (p < m) for p in plus for m in minus]

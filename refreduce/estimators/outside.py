@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,13 +15,9 @@ from .base import Estimator
 from .binary import Trainer
 from .given_rows import as_table, given_rows, height_of, in_form_of, take, width_of
 from .orientation import check_orientation
+from .outside_labels import fit_on_its_labels, shows_its_labels
 from .outside_model import OUTPUTS, Manner, OutsideModel
 from .outside_parameters import takes_a_kernel
-
-# How an error says that the label -1 is not taken, and how one asks for it. An assert says nothing.
-_REJECTS_SIGNS = r"^$|-1\b|\b0(,| and| or)? 1\b|\b(y|labels?|class(es)?|targets?|negative|binary)\b"
-_ASKS_FOR_SIGNS = r"^$|±1|-1(,| and| or|/)? ?\+?1\b|\b1(,| and| or|/) ?-1\b"
-TRIAL_ROWS = 5  # enough to see whether a learner answers once per row
 
 
 class OutsideLearner:
@@ -41,6 +36,12 @@ class OutsideLearner:
         if self.kernel:
             _check_square(table)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "manner" not in state:
+            message = "this model was pickled by another version of refreduce"
+            raise RefreduceError("bad-model", f"{message}: refit it, or load it with that version")
+        vars(self).update(state)
+
     def rows_to_predict(self, X: Any, width: int) -> list[list[float]]:
         return given_rows(in_form_of(self.example, as_table(X, width)))
 
@@ -50,7 +51,8 @@ class OutsideLearner:
                 model = self._taught(rows, signs, self.manner)
             else:
                 model = self._fit_in_either_form(rows, signs)
-            self.manner = model.manner
+                if shows_its_labels(model, rows, signs):
+                    self.manner = model.manner
             check_orientation(model, rows, signs)
             return model, True
 
@@ -65,37 +67,27 @@ class OutsideLearner:
     def _fit_in_either_form(self, rows: Any, signs: Sequence[int]) -> OutsideModel:
         """A learner that fails on a table of numbers, say by indexing it, gets plain floats."""
         try:
-            return self._fit_on_either_labels(rows, signs)
+            return self._fit_on_either_labels(rows, signs, floats=False)
         except Exception:
-            if rows[0].given.numeric and not _is_plain(self.example):
+            if rows[0].given.numeric and self._may_get_floats():
                 with suppress(Exception):  # the error to show is the one on the user's own rows
-                    return self._trial(rows, signs, Manner(floats=True))
+                    return self._fit_on_either_labels(rows, signs, floats=True)
             raise
 
-    def _fit_on_either_labels(self, rows: Rows, signs: Sequence[int]) -> OutsideModel:
-        """A learner that rejects +1 and -1 is taught 1 and 0."""
-        try:
-            return self._trial(rows, signs, Manner())
-        except RefreduceError:
-            raise
-        except Exception as error:
-            if not re.search(_REJECTS_SIGNS, str(error), re.IGNORECASE):
-                raise
-            first_error = error
-        try:
-            return self._trial(rows, signs, Manner(negative=0))
-        except Exception as error:
-            if not re.search(_ASKS_FOR_SIGNS, str(error)):
-                raise
-        raise first_error  # it wants +1 and -1 after all, so this was about something else
+    def _fit_on_either_labels(self, rows: Rows, signs: Sequence[int], floats: bool) -> OutsideModel:
+        def teach(sides: Sequence[int], negative: int) -> OutsideModel:
+            return self._taught(rows, sides, Manner(negative, floats))
 
-    def _trial(self, rows: Rows, signs: Sequence[int], manner: Manner) -> OutsideModel:
-        """Teach it and ask it, since the manner may trouble it only when it answers."""
-        model = self._taught(rows, signs, manner)
-        if manner.negative == -1 and _has_one_class(model.fitted):
-            raise ValueError("it reads -1 as no label, as semi-supervised learners do")
-        model.margins(rows[:TRIAL_ROWS])
-        return model
+        return fit_on_its_labels(teach, rows, signs)
+
+    def _may_get_floats(self) -> bool:
+        """Not if it has them already, nor if an estimator would take categories for numbers."""
+        if isinstance(self.example, list):
+            return any(type(cell) is not float for cell in self.example[0])
+        if not hasattr(self.example, "columns"):
+            return bool(self.example.dtype != float)
+        categories = any(dtype == "category" for dtype in self.example.dtypes)
+        return not (categories and hasattr(self.instance, "get_params"))
 
     def _taught(self, rows: Any, signs: Sequence[int], manner: Manner) -> OutsideModel:
         columns = [row.position for row in rows] if self.kernel else None
@@ -134,18 +126,6 @@ def _check_square(table: Any) -> None:
     if height != width:
         message = f"X has {height} rows and {width} columns, but a precomputed kernel"
         raise RefreduceError("length-mismatch", f"{message} needs one column per training row")
-
-
-def _is_plain(example: Any) -> bool:
-    """Whether the table holds plain floats already."""
-    if isinstance(example, list):
-        return all(type(cell) is float for cell in example[0])
-    return bool(not hasattr(example, "iloc") and example.dtype == float)
-
-
-def _has_one_class(fitted: Any) -> bool:
-    classes = getattr(fitted, "classes_", None)
-    return classes is not None and list(classes) == [1]
 
 
 def _unfitted_copy(instance: Any) -> Any:

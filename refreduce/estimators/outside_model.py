@@ -32,7 +32,7 @@ class OutsideModel(NamedTuple):
     def margins(self, rows: Rows) -> list[float]:
         """Its decision values, or else 2p - 1, or else its predictions."""
         if hasattr(self.fitted, "decision_function"):
-            return check_numbers(*self._ask("decision_function", rows), infinite=True)
+            return check_numbers(*self.ask("decision_function", rows), infinite=True)
         if hasattr(self.fitted, "predict_proba"):
             return [2 * chance - 1 for chance in self.chances(rows)]
         return self.predictions(rows)
@@ -44,7 +44,7 @@ class OutsideModel(NamedTuple):
 
     def chances(self, rows: Rows) -> list[float]:
         """Its probabilities of +1."""
-        name, answers = self._ask("predict_proba", rows)
+        name, answers = self.ask("predict_proba", rows)
         if hasattr(answers[0], "__len__"):
             classes = list(getattr(self.fitted, "classes_", [-1, 1]))
             column = classes.index(1) if 1 in classes else 1
@@ -56,7 +56,7 @@ class OutsideModel(NamedTuple):
 
     def predictions(self, rows: Rows) -> list[float]:
         """Its predicted labels, as +1 and -1."""
-        name, answers = self._ask("predict", rows)
+        name, answers = self.ask("predict", rows)
         labels = check_numbers(name, answers)
         if not set(labels) <= {self.manner.negative, 1}:
             message = f"{name} must answer +1 or {self.manner.negative}, as it was taught"
@@ -75,7 +75,8 @@ class OutsideModel(NamedTuple):
             return take(given.table, [row.position for row in rows], self.columns)
         return take(in_form_of(self.example, list(rows)), range(len(rows)), self.columns)
 
-    def _ask(self, method: str, rows: Rows) -> tuple[str, list[Any]]:
+    def ask(self, method: str, rows: Rows) -> tuple[str, list[Any]]:
+        """The name of a method, for errors, and its answer for each row."""
         name = f"{type(self.fitted).__name__}.{method}(X)"
         answers = check_list(name, getattr(self.fitted, method)(self.table_of(rows)))
         check_length(name, answers, len(rows), "row of X")

@@ -56,7 +56,9 @@ def refusal(learner, rows=X, labels=Y, **options):
 
 @methods
 @pytest.mark.parametrize(
-    "error", [ValueError("y must be 0 or 1"), AssertionError(), KeyError(-1)], ids=repr
+    "error",
+    [ValueError("y must be 0 or 1"), AssertionError(), KeyError(-1), RuntimeError("ungültig")],
+    ids=repr,
 )
 def test_a_learner_that_rejects_signs_is_taught_0_and_1(method, error):
     model = OneVsRestClassifier(wants({0, 1}, error), method).fit(X, Y)
@@ -78,19 +80,117 @@ def test_a_prediction_of_0_is_the_margin_minus_1():
     assert OneVsRestClassifier(Labels).fit(X, Y).margins(X[:1]) == [[1, -1, -1]]
 
 
-@pytest.mark.parametrize("own", [ValueError("C is negative"), OSError("the disk is full")], ids=str)
-@pytest.mark.parametrize(
-    ("labels", "message"), [({0, 1}, "y must be 0 or 1"), ({-1, 1}, "y must be -1 or +1")]
-)
-def test_its_own_error_surfaces_whichever_labels_it_wants(labels, message, own):
-    with pytest.raises(type(own)) as caught:
-        OneVsRestClassifier(wants(labels, ValueError(message), then=own)).fit(X, Y)
+class Logistic:
+    """Gradient descent that is right only for the labels 0 and 1, and does not check them."""
+
+    def fit(self, X, y):
+        self.y, self.w = y, [0.0] * 3
+        for _ in range(50):
+            for x, label in zip(X, y):
+                step = 0.05 * (label - self.predict_proba([x])[0])
+                self.w = [w + step * cell for w, cell in zip(self.w, self.centred(x))]
+
+    def centred(self, x):
+        return [x[0] - 10, x[1] - 6, 1]
+
+    def predict_proba(self, X):
+        sums = [sum(w * cell for w, cell in zip(self.w, self.centred(x))) for x in X]
+        return [(1 + math.tanh(z / 2)) / 2 for z in sums]
+
+    def predict(self, X):
+        return [int(p > 0.5) for p in self.predict_proba(X)]
+
+
+class AnswersBooleans:
+    def fit(self, X, y):
+        self.y, self.inner = y, Nearest()
+        self.inner.fit(X, y)
+
+    def predict(self, X):
+        return [z > 0 for z in self.inner.decision_function(X)]
+
+
+@methods
+@pytest.mark.parametrize("learner", [Logistic, AnswersBooleans])
+def test_a_learner_that_answers_0_in_place_of_minus_1_is_taught_0_and_1(method, learner):
+    model = OneVsRestClassifier(learner, method).fit(X, Y)
+    assert all(set(part.y) == {0, 1} for part in model.estimators_) and model.predict(X) == Y
+
+
+def test_a_first_problem_that_is_all_positive_settles_nothing():
+    rows, labels = [[10, 6]] * 10 + [[20, 9]] * 2, ["a"] * 9 + ["b", "c", "c"]
+    model = OneVsRestClassifier(Logistic, "ovo").fit(rows, labels)
+    assert [min(part.y) for part in model.estimators_] == [-1, 0, 0]
+
+
+class NeedsSigns(Nearest):
+    """Its margin is the label of the nearest row, so it is never negative if it is taught 0."""
+
+    def decision_function(self, X):
+        return [self.y[min(range(len(self.X)), key=lambda i: math.dist(x, self.X[i]))] for x in X]
+
+    def predict(self, X):
+        return [int(z > 0) for z in self.decision_function(X)]
+
+
+def test_a_learner_that_answers_0_but_learns_only_from_signs_keeps_them():
+    assert OneVsRestClassifier(NeedsSigns).fit(X, Y).margins(X[:1]) == [[1, -1, -1]]
+
+
+def test_the_sign_of_a_zero_margin_is_not_taken_for_a_label():
+    class Signs(Nearest):
+        def predict(self, X):
+            return [(z > 0) - (z < 0) for z in self.decision_function(X)]
+
+    model = OneVsRestClassifier(Signs, "ovo").fit([[0], [0], [5]], [0, 1, 2])
+    assert all(set(part.y) == {-1, 1} for part in model.estimators_)
+
+
+either_labels = pytest.mark.parametrize("labels", [{0, 1}, {-1, 1}], ids=str)
+
+
+@either_labels
+def test_its_own_kind_of_error_surfaces_whichever_labels_it_wants(labels):
+    own = OSError("the disk is full")
+    with pytest.raises(OSError) as caught:
+        OneVsRestClassifier(wants(labels, ValueError("other labels"), then=own)).fit(X, Y)
     assert caught.value is own
 
 
-def test_an_error_that_is_not_about_labels_is_not_evaded_by_other_labels():
-    with pytest.raises(ValueError, match="did not converge"):
-        OneVsRestClassifier(wants({0, 1}, ValueError("did not converge"))).fit(X, Y)
+@either_labels
+def test_two_errors_that_could_each_be_about_labels_are_both_shown(labels):
+    message = refusal(wants(labels, ValueError("other labels"), then=ValueError("C is negative")))
+    assert "ValueError: other labels" in message and "ValueError: C is negative" in message
+
+
+def test_an_error_on_any_labels_surfaces_unchanged():
+    own = ValueError("y has too few rows of a class")
+    with pytest.raises(ValueError) as caught:
+        OneVsRestClassifier(wants(set(), own)).fit(X, Y)
+    assert caught.value is own
+
+
+@pytest.mark.parametrize(
+    "method", [{"predict": lambda _, X: [-1] * len(X)}, {"gap": lambda _, x, plus: -plus}]
+)
+def test_an_error_is_not_evaded_by_labels_that_the_learner_misreads(method):
+    """Taught 0, one still answers -1, and the other puts every row on the positive side."""
+    learner = type("Misreads", (wants({0, 1}, ValueError("not separable")),), method)
+    with pytest.raises(ValueError, match="not separable"):
+        OneVsRestClassifier(learner).fit(X, Y)
+
+
+def test_a_pickle_that_lacks_the_learners_fields_is_refused_as_it_loads():
+    model = OneVsRestClassifier(Nearest).fit(X, Y)
+    model._learner.__dict__ = {"instance": Nearest(), "arrays": False}
+    with pytest.raises(RefreduceError, match="pickled by another version"):
+        pickle.loads(pickle.dumps(model))
+
+
+def test_a_pickle_without_class_weight_has_none():
+    model = OneVsRestClassifier("svc")
+    del model.class_weight
+    assert pickle.loads(pickle.dumps(model)).fit(X, Y).get_params()["class_weight"] is None
 
 
 class Backwards(Nearest):
@@ -182,6 +282,20 @@ def test_guesses_on_two_rows_are_no_contradiction():
 
     model = OneVsRestClassifier(Guesses, "ovo").fit([[i] for i in range(20)], range(20))
     assert len(model.estimators_) == 190
+
+
+def test_guesses_that_are_mostly_alike_are_no_contradiction():
+    rng = random.Random(0)
+
+    class RarelyPositive(Nearest):
+        def predict(self, X):
+            return [1 if rng.random() < 0.1 else -1 for _ in X]
+
+        decision_function = predict
+
+    labels = [k % 10 for k in range(200)]
+    model = OneVsRestClassifier(RarelyPositive, "ovo").fit([[k] for k in labels], labels)
+    assert len(model.estimators_) == 45
 
 
 def test_the_check_asks_about_few_rows():
