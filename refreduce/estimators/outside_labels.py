@@ -25,7 +25,7 @@ def fit_on_its_labels(teach: Teach, rows: Rows, signs: Sequence[int]) -> Outside
     """Teach +1 and -1; but 1 and 0 to a learner that fails on -1, or answers 0 in its place."""
     sample, _ = sample_of_sides(rows, signs, ROWS_PER_SIDE)
     signed = _Trial(teach, signs, -1, sample)
-    if -1 not in signed.answers and (signed.error or 0 in signed.answers):
+    if not signed.learned or (0 in signed.answers and -1 not in signed.answers):
         binary = _Trial(teach, signs, 0, sample)
         if signed.error and binary.error:
             raise _error_to_show(signed.error, binary.error)
@@ -48,11 +48,13 @@ class _Trial:
     def __init__(self, teach: Teach, signs: Sequence[int], negative: int, sample: Rows) -> None:
         self.teach, self.signs, self.negative, self.sample = teach, signs, negative, sample
         self.error: Exception | None = None
+        self.learned = False
         self.answers: set[Any] = set()
         try:
             self.model = teach(signs, negative)
             if _classes(self.model) == [1]:
                 raise ValueError(f"it reads {negative} as no label, as semi-supervised learners do")
+            self.learned = True
             self.answers = _answers(self.model, sample)
             self.margins = self.model.margins(sample)
         except Exception as error:

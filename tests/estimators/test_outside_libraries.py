@@ -99,13 +99,14 @@ class MeansOfAnyTable(Means):
 
 @pytest.mark.parametrize("learner", [Means, MeansOfAnyTable])
 @pytest.mark.parametrize("columns", [None, list("abcd")])
-def test_a_learner_for_arrays_and_signs_works_on_a_data_frame(learner, columns):
+def test_a_learner_for_arrays_and_signs_works_on_a_data_frame(learner, columns, recwarn):
     table = pd.DataFrame(X, columns=columns)
     model = OneVsRestClassifier(learner(), "ovo").fit(table, Y)
     expected = neighbors.NearestCentroid().fit(X, Y).predict(X).tolist()
     assert model.predict(table).tolist() == model.predict(X.tolist()) == expected
     with pytest.raises(RefreduceError, match="is NaN"):
         model.predict(table.where(table > 1))
+    assert not recwarn  # on the labels 1 and 0, it would take the mean of no rows
 
 
 @pytest.mark.parametrize(
