@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..spec.arithmetic import add_up, dot
+from ..spec.classes import group_positions
 from ..spec.errors import RefreduceError
 from .collinear import Remainders, Vector
 from .linear import Linear, Rows
@@ -41,8 +42,8 @@ class Examples:
         self.columns = [[x - mean for x in xs] for xs, mean in zip(given, self.centre)]
         self.squares = [dot(column, column) for column in self.columns]
         self.large = self._large_features()
-        self.remainders = Remainders(self.columns, self.centre, self.large, LARGE / C)
         self.columns.append([1.0] * len(rows))
+        self.remainders = Remainders(self.columns, self.centre, self.large, LARGE / C)
         self.vectors: Rows = self.centred
         if self.remainders.taken_off:
             self.vectors = list(zip(*self.columns))
@@ -64,13 +65,13 @@ class Examples:
 
     def penalty_gradient(self, v: Sequence[float]) -> Vector:
         """The gradient of w·w ÷ 2, as a function of v."""
-        gradient = self.remainders.of(self.remainders.weights(v[: self.n_features]))
+        gradient = self.remainders.of(self.remainders.weights(v)[:-1])
         return [*gradient, 0.0][: self.width]
 
     def model(self, v: Sequence[float]) -> Linear:
         """The same model, on the rows as they were given."""
-        w = self.remainders.weights(v[: self.n_features])
-        return Linear(w, _exact_dot([*w, 1.0], [*[-x for x in self.centre], v[-1]]))
+        *w, at_centre = self.remainders.weights(v)
+        return Linear(w, _exact_dot([*w, 1.0], [*[-x for x in self.centre], at_centre]))
 
     def model_margins(self, model: Linear) -> Vector:
         """The margins of such a model, which show what its own numbers lost to rounding."""
@@ -110,7 +111,7 @@ class PairExamples(Examples):
     has_intercept = False
 
     def __init__(self, differences: Differences, C: float) -> None:
-        super().__init__(differences.rows, C)
+        super().__init__(_centred_by_query(differences), C)
         self.pairs, self.items = differences.pairs, self.vectors
         self.vectors = Differences(self.items, self.pairs)
         self.squares = [2 * square * len(self.pairs) / self.n_rows for square in self.squares]
@@ -127,7 +128,7 @@ class PairExamples(Examples):
         return super().magnitudes(self._per_item(weights, worse_sign=1.0))
 
     def model(self, v: Sequence[float]) -> Linear:
-        return Linear(self.remainders.weights(v), 0.0)
+        return Linear(self.remainders.weights(v)[:-1], 0.0)
 
     def model_margins(self, model: Linear) -> Vector:
         return self._differences([dot(model.weights, row) for row in self.centred])
@@ -141,6 +142,26 @@ class PairExamples(Examples):
             totals[better] += weight
             totals[worse] += worse_sign * weight
         return totals
+
+
+def _centred_by_query(differences: Differences) -> Rows:
+    """Take its own medians off each group of rows that pairs connect. No difference changes."""
+    leaders = list(range(len(differences.rows)))
+
+    def leader(i: int) -> int:
+        while leaders[i] != i:
+            leaders[i] = leaders[leaders[i]]
+            i = leaders[i]
+        return i
+
+    for better, worse in differences.pairs:
+        leaders[leader(worse)] = leader(better)
+    rows = list(differences.rows)
+    for group in group_positions([leader(i) for i in range(len(rows))]):
+        medians = [sorted(column)[len(group) // 2] for column in zip(*[rows[i] for i in group])]
+        for i in group:
+            rows[i] = [x - median for x, median in zip(rows[i], medians)]
+    return rows
 
 
 def _centre(column: Sequence[float]) -> tuple[float, bool]:

@@ -21,7 +21,10 @@ REMEMBERED_STEPS = 30
 LEVEL = -0.3, 0.02  # a step ends where the slope is within these shares of its size at the start
 MOST_TRIALS = 100  # of a step's length
 NEWTON_TRIALS = 10  # after these, every other trial bisects
+MOST_FAILURES = 20  # of the search for a length
+SHORT = 1e-3  # over a step that changes no slope by more than this share, the loss is quadratic
 
+Move = tuple[float, Vector, Vector]  # a length, and the shortfalls and slopes there
 History = deque[tuple[Vector, Vector, float]]  # a step, the gradient's change, their product
 
 
@@ -50,11 +53,12 @@ class Step(NamedTuple):
 def descend(
     guess: Preconditioner, signs: Sequence[int], loss: Loss, point: Point
 ) -> Iterator[Step]:
-    """Yield each point that is reached, for as long as a step gains anything. [solver.newton]"""
+    """Yield each point that is reached, until steps keep failing to gain. [solver.newton]"""
     examples, y = guess.examples, [float(sign) for sign in signs]  # 1
     history: History = deque(maxlen=REMEMBERED_STEPS)
     slopes = loss.slopes(point.shortfalls)
     step = last_downhill = [0.0] * examples.width
+    failures = 0
     while True:
         on_loss = examples.weighted_sum([sign * a for sign, a in zip(y, slopes)])  # 2
         on_penalty = examples.penalty_gradient(point.v)
@@ -69,29 +73,30 @@ def descend(
         direction = _corrected(guess, history, downhill)  # 4
         gain = dot(downhill, direction)
         yield Step(point, slopes, downhill, gain)
-        length = 0.0  # 5
-        if 0 < gain < math.inf:
-            rates = [-sign * margin for sign, margin in zip(y, examples.margins(direction))]
-            length, shortfalls, slopes = _search_line(examples, loss, point, direction, rates, gain)
-        step, last_downhill = [length * x for x in direction], downhill
-        if length:
-            point = Point(add_multiple(point.v, 1.0, step), shortfalls)
-        elif history:
-            history.clear()
-        else:
+        if not math.isfinite(gain):
             return
+        rates = [-sign * margin for sign, margin in zip(y, examples.margins(direction))]  # 5
+        found = _search_line(examples, loss, point, direction, rates, gain)
+        if found is None:
+            history.clear()
+            failures += 1
+            if failures > MOST_FAILURES:
+                return
+            found = _blind_step(loss, point, rates, slopes)
+        length, shortfalls, slopes = found
+        step, last_downhill = [length * x for x in direction], downhill
+        point = Point(add_multiple(point.v, 1.0, step), shortfalls)
 
 
 def _search_line(
     examples: Examples, loss: Loss, point: Point, direction: Vector, rates: Vector, gain: float
-) -> tuple[float, Vector, Vector]:
-    """Find a length at which the objective is nearly level; and the shortfalls and slopes there."""
+) -> Move | None:
+    """Find a length at which the objective is nearly level, or else one up to which it falls."""
     on_penalty = examples.penalty_gradient(direction)
     penalty_slope, penalty_curvature = dot(on_penalty, point.v), dot(on_penalty, direction)
     low, high, length = 0.0, math.inf, 1.0
     for trial in range(MOST_TRIALS):
-        shortfalls = add_multiple(point.shortfalls, length, rates)
-        slopes = loss.slopes(shortfalls)
+        _, shortfalls, slopes = _moved(loss, point, rates, length)
         slope = penalty_slope + length * penalty_curvature + examples.C * dot(slopes, rates)
         if LEVEL[0] * gain <= slope <= LEVEL[1] * gain:
             return length, shortfalls, slopes
@@ -109,8 +114,19 @@ def _search_line(
             length = math.sqrt(low) * math.sqrt(high)
         if not low < length < high:
             break
-    shortfalls = add_multiple(point.shortfalls, low, rates) if low else point.shortfalls
-    return low, shortfalls, loss.slopes(shortfalls)
+    return _moved(loss, point, rates, low) if low else None
+
+
+def _blind_step(loss: Loss, point: Point, rates: Vector, slopes: Vector) -> Move:
+    """Near the optimum, rounding hides the slope. A short step is safe, and helps the proof."""
+    move = _moved(loss, point, rates, 1.0)
+    is_short = all(abs(new - old) <= SHORT * old for old, new in zip(slopes, move[2]))
+    return move if is_short else (0.0, point.shortfalls, slopes)
+
+
+def _moved(loss: Loss, point: Point, rates: Vector, length: float) -> Move:
+    shortfalls = add_multiple(point.shortfalls, length, rates)
+    return length, shortfalls, loss.slopes(shortfalls)
 
 
 def _corrected(guess: Preconditioner, history: History, downhill: Vector) -> Vector:

@@ -15,7 +15,8 @@ from .examples import Examples
 from .loss import Loss
 
 ROWS_PER_FEATURE = 8, 200  # the least and most rows in a Hessian's sample
-RIDGE = 1e-14  # of the diagonal: keeps rounding from making the Hessian singular
+LEAST_PIVOT = 1e-12  # of the diagonal: a smaller one has lost most of its digits
+LEAST_LENGTH = 1e-14  # of a column: less than this is left of it only by rounding
 CURVED_SHARE = 0.2  # of a sample is kept for the examples that curve most
 
 
@@ -51,22 +52,44 @@ class Preconditioner:
         to_build, to_factor = min(n_curved, self.sample_size) * width**2 / 2, width**3 / 6
         if self.saved < to_build + to_factor:
             return False
-        self.lower, self.saved = factor(self._hessian(loss.curvatures(slopes))), 0
+        sample = _sample(loss.curvatures(slopes), self.sample_size)
+        self.lower, self.saved = _factored_hessian(self.examples, sample), 0
         return True
 
-    def _hessian(self, curvatures: Vector) -> list[Vector]:
-        examples, width = self.examples, self.examples.width
-        sample = [[0.0] * width]
-        for i, curvature in _sample(curvatures, self.sample_size):
-            root = math.sqrt(examples.C * curvature)
-            sample.append([root * x for x in examples.vectors[i][:width]])
-        columns, hessian = list(zip(*sample)), []
-        for j, column in enumerate(columns):
-            penalty = examples.penalty_gradient([0.0] * j + [1.0] + [0.0] * (width - j - 1))
-            row = add_multiple(penalty, 1.0, [dot(column, other) for other in columns[: j + 1]])
-            row[j] = row[j] * (1 + RIDGE) or examples.C  # the intercept may have no curvature
-            hessian.append(row)
-        return hessian
+
+def _factored_hessian(examples: Examples, sample: list[tuple[int, float]]) -> list[Vector]:
+    """The Hessian is AᵀA. A has a row for each example, and one for each weight's penalty."""
+    width, rows = examples.width, []
+    for i, curvature in sample:
+        root = math.sqrt(examples.C * curvature)
+        rows.append([root * x for x in examples.vectors[i][:width]])
+    columns = list(zip(*rows)) or [()] * width
+    units = [[0.0] * j + [1.0] + [0.0] * (width - j - 1) for j in range(width)]
+    hessian = []
+    for j, column in enumerate(columns):
+        products = [dot(column, other) for other in columns[: j + 1]]
+        hessian.append(add_multiple(products, 1.0, examples.penalty_gradient(units[j])))
+    if hessian[-1][-1]:  # the intercept may have no curvature
+        lower = factor(hessian)
+        if all(row[-1] * row[-1] > LEAST_PIVOT * whole[-1] for row, whole in zip(lower, hessian)):
+            return lower
+    penalties = [examples.remainders.weights(unit)[:-1] for unit in units]
+    return _gram_schmidt([[*column, *penalty] for column, penalty in zip(columns, penalties)])
+
+
+def _gram_schmidt(columns: list[Vector]) -> list[Vector]:
+    """The Cholesky factor of the columns' dot products: slower, but with twice the digits."""
+    axes: list[Vector] = []
+    lower = []
+    for column in columns:
+        row, least = [], LEAST_LENGTH * math.hypot(*column)
+        for axis in axes:
+            row.append(dot(axis, column))
+            column = add_multiple(column, -row[-1], axis)
+        length = max(math.hypot(*column), least) or 1.0
+        lower.append([*row, length])
+        axes.append([x / length for x in column])
+    return lower
 
 
 def _inverse_diagonal(examples: Examples) -> Vector:

@@ -49,6 +49,12 @@ def outliers(rng, y, apart):
     return X, 10.0 ** rng.randint(-2, 3)
 
 
+def unknown_ends(rng, y, apart):
+    """Start and end, with 0 for an end that is not known."""
+    X, C = times(rng, y, apart)
+    return [[a, 0.0 if rng.random() < 0.1 else b, x] for a, b, x in X], C
+
+
 def extreme_c(rng, y, apart):
     X = [[round(rng.gauss(apart * s / 2, 1), rng.choice([0, 3])) for _ in range(2)] for s in y]
     return X, 10.0 ** rng.choice([-30, -12, -6, 6, 9, 12, 30])
@@ -60,7 +66,7 @@ def repeated(rng, y, apart):
     return [[unit * rng.randint(0, 2) for _ in range(3)] for _ in y], 1.0
 
 
-KINDS = [times, huge, mixed, collinear, outliers, extreme_c, repeated]
+KINDS = [times, huge, mixed, collinear, outliers, unknown_ends, extreme_c, repeated]
 
 
 def data_set(kind, seed):

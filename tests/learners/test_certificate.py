@@ -101,6 +101,38 @@ def test_a_ranker_learns_from_start_and_end_times(name, seed):
     assert ranker.converged_ and found == pytest.approx(float(problem.least(name)), rel=1e-4)
 
 
+@both_learners
+def test_a_feature_that_is_constant_within_each_query_gets_no_weight(name):
+    rng = random.Random(0)
+    stamps = [1.7e15 + rng.randrange(10**13) for _ in range(5)]
+    X = [[stamp, rng.gauss(grade, 1)] for stamp in stamps for grade in range(4)]
+    ranker = Ranker(learner_for(name, 1)).fit(X, [0, 1, 2, 3] * 5, [row[0] for row in X])
+    assert ranker.coef_[0] == 0 < ranker.coef_[1]
+
+
+@both_learners
+@pytest.mark.parametrize(("start", "tick"), [(1.7e15, 1), (1.7e18, 512)])
+def test_durations_of_a_few_last_places_are_learnt(name, start, tick):
+    rng, lengths = random.Random(0), [1, 2, 4, 5] * 3
+    starts = [start + tick * rng.randrange(10**10) for _ in lengths]
+    X, y = [[t, t + tick * d] for t, d in zip(starts, lengths)], [-1, -1, 1, 1] * 3
+    problem = Problem(X, y, 1)
+    least = float(problem.least(name))
+    assert objective(name, problem, learner_for(name, 1).fit(X, y)) <= least + 0.01 < 5
+
+
+@both_learners
+def test_a_duration_beside_its_start_and_end_adds_only_rounding(name):
+    rng, y = random.Random(0), [-1, 1] * 10
+    starts = [17 * 10**17 + rng.randrange(10**16) for _ in y]  # in nanoseconds
+    lengths = [rng.randrange(10**9, (3 + sign) * 10**9) for sign in y]
+    lengths[0] *= 1000  # an outlier, so that this column is centred on its median
+    X = [[t, t + d, d] for t, d in zip(starts, lengths)]
+    without = learner_for(name, 1).fit([row[:2] for row in X], y)
+    margins = without.decision_function([row[:2] for row in X])
+    assert learner_for(name, 1).fit(X, y).decision_function(X) == pytest.approx(margins, abs=0.01)
+
+
 @pytest.mark.parametrize("unit", [1e5, 1e6, 1e12, 1e49])
 def test_large_separable_features_get_the_widest_margin(unit):
     X = [[unit * x] for x in (1, 2, 4, 5)]
