@@ -11,6 +11,7 @@ from ..teaching.report import html_report
 from .data_options import add_data_arguments
 from .evaluate_run import add_split_arguments, compare
 from .model_options import add_model_arguments
+from .printing import progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,9 @@ def run(args: argparse.Namespace) -> int:
     path = args.output or _unused_name()
     if path != "-":
         check_destination(path, args.data, args.test, args.code)
-    page = html_report(compare(args, details=True))
+    comparison = compare(args, details=True)
+    with progress("drawing"):
+        page = html_report(comparison)
     if path in ("-", "/dev/stdout"):
         print(page, end="")
     else:

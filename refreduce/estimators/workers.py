@@ -11,20 +11,26 @@ import pickle
 import signal
 import threading
 import traceback
+from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any
 
 from ..spec.errors import RefreduceError
 from .problems import Job, Results, fit_share
 
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, SIGTERM cannot be caught either
+
 
 def in_processes(job: Job, shares: list[range]) -> Results:
     """Yield each problem's result as it comes. The workers are killed when this ends."""
-    packed, workers = _pack(job, "the learner"), {}
+    packed = _pack(job, "the learner")
+    workers: dict[Any, Any] = {}  # by our end of each one's pipe
+    lifeline = multiprocessing.Pipe(duplex=False)  # nothing is sent: it ends when we do
     try:
         for share in shares:
             ours, theirs = multiprocessing.Pipe()
-            worker = multiprocessing.Process(target=_work, args=(theirs, share))
+            arguments = theirs, share, *lifeline
+            worker = multiprocessing.get_context().Process(target=_work, args=arguments)
             worker.start()
             workers[ours] = worker
             theirs.close()
@@ -40,9 +46,12 @@ def in_processes(job: Job, shares: list[range]) -> Results:
             yield result
     finally:
         for worker in workers.values():
-            worker.kill()
-        for pipe, worker in workers.items():
+            if worker.is_alive():  # joblib's kind of process has no `kill`
+                with suppress(ProcessLookupError):
+                    os.kill(worker.pid, _KILL)
+        for worker in workers.values():
             worker.join()
+        for pipe in (*workers, *lifeline):
             pipe.close()
 
 
@@ -61,10 +70,11 @@ def _exchange(worker: Any, method: Any, *arguments: bytes) -> Any:
     raise RefreduceError("worker-failed", f"a worker died during the fit: {cause}")
 
 
-def _work(pipe: Any, share: range) -> None:
+def _work(pipe: Any, share: range, lifeline: Any, parents_end: Any) -> None:
+    parents_end.close()  # a forked process has a copy
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which decides
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
     try:
         for result in fit_share(_unpack(pipe.recv_bytes()), share):
             pipe.send_bytes(_pack(result, "a fitted learner"))
@@ -72,9 +82,8 @@ def _work(pipe: Any, share: range) -> None:
         pipe.send_bytes(_packed_error(error))
 
 
-def _end_with_parent() -> None:
-    parent: Any = multiprocessing.parent_process()
-    parent.join()
+def _end_with_parent(lifeline: Any) -> None:
+    wait([lifeline])
     os._exit(1)
 
 

@@ -104,6 +104,13 @@ def test_a_refusal_in_a_worker_keeps_its_code():
     assert caught.value.code == "overflow"
 
 
+def test_workers_start_inside_scikit_learns_own_workers():
+    selection = pytest.importorskip("sklearn.model_selection")
+    X, y = GLASS.rows, [label > 2 for label in GLASS.labels]
+    nested = selection.cross_val_score(OneVsRestClassifier(n_jobs=2), X, y, cv=2, n_jobs=2)
+    assert list(nested) == list(selection.cross_val_score(OneVsRestClassifier(), X, y, cv=2))
+
+
 def test_dask_gives_the_same_bits():
     distributed = pytest.importorskip("distributed")
     settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
