@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -23,9 +22,10 @@ from ..spec.decisions import (
 from ..spec.designs import DESIGNS, code_matrix
 from ..spec.errors import RefreduceError
 from ..spec.inputs import check_length, check_option, check_rows, check_seed, check_whole
-from ..spec.probabilities import calibration_slope, class_probabilities
+from ..spec.probabilities import class_probabilities
 from .banks import Bank, LinearBank
 from .base import Classifier, answer_like, check_targets, labels_like
+from .calibration import Plan
 from .choice import Reduction, is_ours, learner_instance
 from .description import Described
 from .given_rows import as_table, given_rows, height_of, width_of
@@ -37,7 +37,7 @@ from .outside_parameters import (
     takes_a_kernel,
     weight_keyword,
 )
-from .problems import Fitted, Job
+from .problems import Job
 from .scikit_learn import for_caller
 from .training import Progress, fit_problems
 
@@ -99,12 +99,13 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
         numbers = class_numbers(classes, labels)
         rule = self._rule_for(numbers, len(classes))
         learner, rows = self._learner_and_rows(base, table, labels, rule)
-        job = Job(learner, rule, rows, numbers, calibrated=not hasattr(base, "predict_proba"))
+        plan = None if hasattr(base, "predict_proba") else Plan(learner, rule, numbers)
+        job = Job(learner, rule, rows, numbers, plan)
         fitted = fit_problems(job, self.n_jobs, self.executor, progress)
         bank = learner._bank_of([one.model for one in fitted], rows)
         converged = [one.converged for one in fitted]
         learner._report(converged)
-        slope = _slope(fitted) if job.calibrated else 1.0
+        slope = plan.slope([one.answers for one in fitted]) if plan else 1.0
         self._adopt(classes, rule, learner, bank, converged, slope, width_of(table))
         self._note_classes(classes, X, y)
         self._note_features(X, self.n_features_in_)
@@ -262,11 +263,6 @@ def _lead(rule: Rule, margins: Row, row: Row) -> float:
     first, second = _scores(rule, margins, row)
     lead = 0.0 if first == second else second - first
     return lead - seen_outputs(rule, margins)[0] if rule.method == "ovo" else lead
-
-
-def _slope(fitted: list[Fitted]) -> float:
-    products = [z for one in fitted for z in one.products if math.isfinite(z)]
-    return calibration_slope(products or [0.0])
 
 
 def _refuse_measurements(classes: list[Any], n_rows: int) -> None:

@@ -41,6 +41,25 @@ def test_confidence_is_near_the_accuracy(learner, method):
     assert confidence == pytest.approx(model.score(X, y), abs=0.1)
 
 
+@pytest.mark.parametrize("method", ["ova", "ecoc"])
+def test_many_classes_of_few_rows_are_not_called_doubtful(method):
+    """One class against the rest has negative margins throughout, and still ranks them well."""
+    rng = random.Random(0)
+    X = [[rng.gauss(4 * (j == i % 12), 1) for j in range(12)] for i in range(300)]
+    y = [i % 12 for i in range(300)]
+    model = OneVsRestClassifier("svc", method).fit(X[:60], y[:60])
+    confidence = mean([max(row) for row in model.predict_proba(X[60:])])
+    assert confidence == pytest.approx(model.score(X[60:], y[60:]), abs=0.1)
+
+
+@pytest.mark.parametrize("method", ["ova", "ovo"])
+def test_a_few_unlucky_rows_do_not_make_every_probability_even(method):
+    for seed in range(50):
+        rng, y = random.Random(seed), [0, 1] * 15
+        X = [[rng.gauss(0.75 * k, 1) for _ in range(4)] for k in y]
+        assert OneVsRestClassifier("svc", method).fit(X, y).calibration_slope_ > 0.1
+
+
 @pytest.mark.parametrize(("C", "most"), [(100, 0.95), (1, 0.99)])
 def test_the_log_loss_on_glass(C, most):
     """scikit-learn, with a slope and an offset for each pair, has 0.81 and 0.87."""
@@ -76,4 +95,5 @@ def test_a_learner_that_cannot_spare_rows_is_calibrated_on_its_own():
             super().fit(X, y)
 
     X, y = noisy(30, seed=0)
-    assert OneVsRestClassifier(Hungry()).fit(X, y).calibration_slope_ == pytest.approx(math.log(91))
+    model = OneVsRestClassifier(Hungry(), "ovo").fit(X, [k > 0 for k in y])
+    assert model.calibration_slope_ == pytest.approx(math.log(31))  # Platt's target for 30 rows
