@@ -53,8 +53,8 @@ def _refit(job: Job, plan: Plan, share: range) -> dict[int, list[float]]:
     for b in [b for b in share if b in plan.problems]:
         (problem,) = binary_problems(job.rule, job.y, slice(b, b + 1))
         kept, asked = plan.split(problem)
-        # An outside learner may need more rows. Any other fault recurs in the real fit.
-        with suppress(ValueError):
+        # An outside learner may need all its rows. Any other fault recurs in the real fit.
+        with suppress(Exception):
             answers[b] = teacher.ask(teacher.train(kept)[0], asked)
     return answers
 

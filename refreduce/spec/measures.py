@@ -72,7 +72,7 @@ def discounted_gain(groups: list[list[float]], k: int | None, gain: str) -> floa
     linear = check_option("gain", gain, GAINS) == "linear"
     expected: list[float] = []
     for group in groups:  # 1
-        gains = group if linear else [2.0**g - 1 if g < 1024 else math.inf for g in group]
+        gains = group if linear else list(map(_exponential_gain, group))
         mean = gains[0] + add_up([(g - gains[0]) / len(gains) for g in gains])  # 2
         expected += [mean] * len(gains)
     total = add_up([g / math.log2(p) for p, g in enumerate(expected[: _depth(k)], start=2)])  # 3
@@ -251,3 +251,9 @@ def reciprocal_rank(
 
 def _depth(k: int | None) -> int | None:
     return None if k is None else check_whole("k", k, 1)
+
+
+def _exponential_gain(grade: float) -> float:
+    if grade < 2**-4:  # 2^grade is so near 1 that subtracting would lose its digits
+        return math.expm1(grade * math.log(2))
+    return 2.0**grade - 1 if grade < 1024 else math.inf

@@ -90,8 +90,7 @@ def test_the_refits_are_bounded_and_leave_the_model_alone():
 def test_a_learner_that_cannot_spare_rows_is_calibrated_on_its_own():
     class Hungry(NearestRow):
         def fit(self, X, y):
-            if len(X) < 30:
-                raise ValueError("too few rows")
+            assert len(X) == 30
             super().fit(X, y)
 
     X, y = noisy(30, seed=0)
