@@ -11,6 +11,7 @@ from tests.peers.public_data import NAMES
 PARTS = {
     "predictions": classifiers.predictions,
     "libsvm": classifiers.libsvm,
+    "probabilities": classifiers.probabilities,
     "ecoc": classifiers.ecoc_accuracy,
     "codes": classifiers.codes,
     "measures": rankings.measures,

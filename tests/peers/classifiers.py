@@ -3,15 +3,16 @@
 from statistics import mean
 
 from libsvm.svmutil import svm_predict, svm_train
-from sklearn import linear_model, multiclass, svm
+from sklearn import linear_model, metrics, multiclass, svm
 
-from refreduce import OneVsRestClassifier, code_matrix, min_distance
+from refreduce import SVC, OneVsRestClassifier, code_matrix, min_distance
 from refreduce.learners.kernel import scale_gamma
 from refreduce.spec.designs import DESIGNS
 from tests.peers.public_data import read_split
 from tests.spec.test_designs import faults
 
 ECOC_LEADS = {"glass": 4, "vehicle": 4, "letter": 1}
+OVERFITTED = ("winequality-red", "glass", "vehicle")
 
 
 def predictions(folder, names):
@@ -60,6 +61,25 @@ def _libsvm_winners(examples, queries):
     numbers, rows = zip(*examples)
     model = svm_train(numbers, rows, f"-q -g {scale_gamma(rows)}")
     return svm_predict([], queries, model, "-q")[0]
+
+
+def probabilities(folder, names):
+    """On sets that a large C overfits. scikit-learn fits a slope and an offset to each pair."""
+    for name in [name for name in OVERFITTED if (folder / f"{name}.csv").exists()]:
+        data = read_split(folder, name)
+        for C in (1, 100):
+            ours = OneVsRestClassifier(SVC(C), "ovo").fit(data.X, data.y)
+            theirs = svm.SVC(C=C, probability=True, random_state=0).fit(data.X, data.y)
+            chances = ours.predict_proba(data.test_X)
+            losses = [
+                metrics.log_loss(data.test_y, rows, labels=ours.classes_)
+                for rows in (chances, theirs.predict_proba(data.test_X))
+            ]
+            accuracy, confidence = ours.score(data.test_X, data.test_y), mean(map(max, chances))
+            result = f"accuracy {accuracy:.2f}, confidence {confidence:.2f}, log loss "
+            result += "{:.2f} against {:.2f}".format(*losses)
+            near = abs(confidence - accuracy) <= 0.15
+            yield f"{name}, C = {C}", result, "confidence within 0.15", near
 
 
 def ecoc_accuracy(folder, names):
