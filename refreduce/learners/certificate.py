@@ -13,9 +13,10 @@ from .linear import Linear
 from .loss import HINGE, Loss
 from .svc import svc_intercept
 
-# A large feature's terms cancel, and rounding keeps their sum from ever reaching the weight. So the
-# proof is for values of such a feature that differ from the solver's by at most this share.
+# A large feature's terms cancel, and rounding keeps their sum from ever reaching the weight. So once
+# the steps have settled, the proof is for values that differ from the solver's by up to this share.
 FEATURE_ERROR = 1e-9
+SETTLED = 0.1  # of the loss's width: the most that a step may move the margin of a row that counts
 ROUNDING = 1e-12  # of an objective
 SCALES = (1.0, 0.5, 0.1, 1e-2, 1e-4, 1e-8, 0.0)  # tried in turn on a model that is worse than none
 
@@ -29,7 +30,12 @@ class Certified(NamedTuple):
 
 
 def duality_gap(
-    examples: Examples, signs: Sequence[int], loss: Loss, model: Linear, slopes: Vector
+    examples: Examples,
+    signs: Sequence[int],
+    loss: Loss,
+    model: Linear,
+    slopes: Vector,
+    error: float = 0.0,
 ) -> Certified:
     """Bound how far a model is above the optimum, given any slopes from 0 to 1. [solver.gap]
 
@@ -45,12 +51,17 @@ def duality_gap(
     loss_gap = C * (total - dot(slopes, shortfalls) - loss.tangents_at_zero(slopes))
     implied = examples.weighted_sum([C * y * a for y, a in zip(signs, slopes)])  # 3
     distance = add_multiple(examples.remainders.of(w), -1.0, implied)
-    gap = loss_gap + _weight_gap(examples, distance, slopes)  # 4
+    gap = loss_gap + _weight_gap(examples, distance, slopes, error)  # 4
     return Certified(model, dot(w, w) / 2 + C * total, gap)
 
 
 def certify(
-    examples: Examples, signs: Sequence[int], loss: Loss, found: Linear, slopes: Vector
+    examples: Examples,
+    signs: Sequence[int],
+    loss: Loss,
+    found: Linear,
+    slopes: Vector,
+    error: float = 0.0,
 ) -> Certified:
     """Make a solver's model no worse than all zeros, and find its gap. [solver.finish]"""
     at_zero = examples.C * len(signs) * loss.total([loss.target])
@@ -59,10 +70,18 @@ def certify(
         if loss == HINGE and examples.has_intercept:
             shift = svc_intercept(examples.model_margins(model), signs)
             model = model._replace(intercept=model.intercept + shift)
-        certified = duality_gap(examples, signs, loss, model, slopes)  # 2
+        certified = duality_gap(examples, signs, loss, model, slopes, error)  # 2
         if certified.objective <= at_zero * (1 + ROUNDING):
             break
     return certified
+
+
+def certify_step(examples: Examples, signs: Sequence[int], loss: Loss, step: Step) -> Certified:
+    """Allow for rounding in large features only where the steps have settled. [solver.settled]"""
+    moves = examples.margins(step.direction) if examples.large else []  # 1
+    settled = all(abs(move) <= SETTLED for move, slope in zip(moves, step.slopes) if 0 < slope < 1)
+    error = FEATURE_ERROR if settled else 0.0  # 2
+    return certify(examples, signs, loss, examples.model(step.point.v), step.slopes, error)
 
 
 def final_model(
@@ -70,9 +89,9 @@ def final_model(
 ) -> Certified | None:
     """Give the model of a solver's step, unless a further step is needed. [solver.stop]"""
     gradient = step.downhill[: examples.n_features]
-    if not _weight_gap(examples, gradient, step.slopes) <= allowed:  # 1
+    if not _weight_gap(examples, gradient, step.slopes, FEATURE_ERROR) <= allowed:  # 1
         return None
-    certified = certify(examples, signs, loss, examples.model(step.point.v), step.slopes)  # 2
+    certified = certify_step(examples, signs, loss, step)  # 2
     is_rounding = step.gain <= ROUNDING * ROUNDING * certified.objective  # 3
     return certified if certified.gap <= allowed or is_rounding else None
 
@@ -84,11 +103,11 @@ def _balanced(slopes: Vector, signs: Sequence[int]) -> Vector:
     return [share * a if y == heavier else a for a, y in zip(slopes, signs)]
 
 
-def _weight_gap(examples: Examples, distance: Vector, slopes: Vector) -> float:
+def _weight_gap(examples: Examples, distance: Vector, slopes: Vector, error: float) -> float:
     """Half the squared length of a distance that is given in the solver's coordinates."""
     unexplained = list(distance)
     for j, magnitude in zip(examples.large, examples.magnitudes(slopes)):
-        if abs(distance[j]) <= FEATURE_ERROR * examples.C * magnitude:
+        if abs(distance[j]) <= error * examples.C * magnitude:
             unexplained[j] = 0.0
     on_features = examples.remainders.features(unexplained)
     return dot(on_features, on_features) / 2

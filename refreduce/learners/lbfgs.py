@@ -47,6 +47,7 @@ class Step(NamedTuple):
     point: Point
     slopes: Vector  # of each example's loss
     downhill: Vector  # minus the gradient
+    direction: Vector  # in units of the loss's width
     gain: float  # about twice what is left to gain, if the guess at the Hessian is good
 
 
@@ -72,7 +73,7 @@ def descend(
             history.clear()
         direction = _corrected(guess, history, downhill)  # 4
         gain = dot(downhill, direction)
-        yield Step(point, slopes, downhill, gain)
+        yield Step(point, slopes, downhill, [x / loss.width for x in direction], gain)
         if not math.isfinite(gain):
             return
         rates = [-sign * margin for sign, margin in zip(y, examples.margins(direction))]  # 5

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..spec.arithmetic import dot
-from .certificate import Certified, certify, final_model
+from .certificate import Certified, certify, certify_step, final_model
 from .examples import FEW_FEATURES, Examples
 from .kernel import cached_kernel, train_kernel_svc
 from .lbfgs import Point, Step, descend
@@ -75,7 +75,7 @@ def _in_stages(examples: Examples, signs: Sequence[int], tol: float, max_iter: i
             elif nearly_there and (found := final_model(examples, signs, HINGE, step, allowed)):
                 return found
         else:
-            return certify(examples, signs, HINGE, examples.model(step.point.v), step.slopes)
+            return certify_step(examples, signs, HINGE, step)
         loss = loss._replace(width=loss.width * NARROWING)
         reached = _afresh(examples, signs, step.point.v)
         starts = [reached] if before is None else [reached, _extrapolated(before, reached)]

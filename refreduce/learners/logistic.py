@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..spec.arithmetic import add_up, dot, logistic_loss
-from .certificate import Certified, certify, final_model
+from .certificate import Certified, certify_step, final_model
 from .examples import Examples
 from .lbfgs import Point, descend
 from .linear import Linear, Rows, signed_margins
@@ -47,4 +47,4 @@ def _minimise(
             allowed = objective * excess / (1 + excess) / 2  # half, as the objective is rounded too
             if found := final_model(examples, signs, LOGISTIC, step, allowed):
                 return found
-    return certify(examples, signs, LOGISTIC, examples.model(step.point.v), step.slopes)
+    return certify_step(examples, signs, LOGISTIC, step)

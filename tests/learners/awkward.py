@@ -6,8 +6,9 @@
 import random
 import sys
 import time
+import warnings
 
-from refreduce import SVC, LogisticRegression
+from refreduce import SVC, ConvergenceWarning, LogisticRegression
 from tests.learners.true_optimum import Problem
 
 SVC_TOL, LOGISTIC_EXCESS = 1e-4, 1e-6
@@ -88,6 +89,7 @@ def allowed_excess(name, problem, least):
 
 
 def main(n_sets):
+    warnings.simplefilter("ignore", ConvergenceWarning)  # they are counted
     print("kind, learner, proved, within the bound, largest excess ÷ optimum, longest fit")
     for kind in KINDS:
         for name in ("logistic", "svc"):

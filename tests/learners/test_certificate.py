@@ -13,7 +13,7 @@ from refreduce.learners.examples import Examples
 from refreduce.learners.linear import Linear
 from refreduce.learners.loss import HINGE, LOGISTIC
 from refreduce.spec.queries import training_pairs
-from tests.learners.awkward import KINDS, allowed_excess, data_set, learner_for, times
+from tests.learners.awkward import KINDS, allowed_excess, data_set, learner_for, times, unknown_ends
 from tests.learners.true_optimum import Problem
 
 both_learners = pytest.mark.parametrize("name", ["logistic", "svc"])
@@ -65,6 +65,14 @@ def test_any_slopes_give_a_true_bound(name, seed):
         _, value, gap = duality_gap(Examples(X, 2), y, loss, model, slopes)
         assert value == pytest.approx(float(problem.objective(name, [*model[0], model[1]])))
         assert value - gap <= least
+
+
+@pytest.mark.parametrize("seed", [25, 198])
+def test_a_pause_while_an_unknown_end_is_pushed_aside_is_not_the_optimum(seed):
+    X, y, C = data_set(unknown_ends, seed)
+    problem = Problem(X, y, C)
+    found = objective("logistic", problem, LogisticRegression(C).fit(X, y))
+    assert found == pytest.approx(float(problem.least("logistic")), rel=1e-6)
 
 
 @both_learners
