@@ -196,7 +196,7 @@ class OneVsRestClassifier(Described, Reduction, Classifier):
     def _checked_rows(self, X: Any) -> list[Row]:
         if isinstance(self._learner, OutsideLearner):
             return self._learner.rows_to_predict(X, self.n_features_in_)
-        return super()._checked_rows(X)
+        return check_rows("X", X, self.n_features_in_)
 
     def _rule_for(self, y: list[int], n_classes: int) -> Rule:
         method = check_option("method", self.method, METHODS)

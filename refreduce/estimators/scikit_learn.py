@@ -115,7 +115,7 @@ def scikit_learn_asks() -> bool:
     """
     if "sklearn" not in sys.modules:
         return False
-    frame: FrameType | None = sys._getframe()
+    frame: FrameType | None = sys._getframe(3)  # the nearer ones are always ours
     while frame and frame.f_globals.get("__name__", "").startswith(_HAND_ON):
         frame = frame.f_back
     return bool(frame and frame.f_globals.get("__name__", "").startswith("sklearn."))

@@ -13,9 +13,9 @@ from .linear import Linear
 from .loss import HINGE, Loss
 from .svc import svc_intercept
 
-# A large feature's terms cancel, and rounding keeps their sum from ever reaching the weight. So once
-# the steps have settled, the proof is for values that differ from the solver's by up to this share.
-FEATURE_ERROR = 1e-9
+# A large feature's terms cancel, and rounding keeps their sum from reaching the weight. So once the
+# steps have settled, the proof is for values that differ from the solver's by up to this share.
+FEATURE_ERROR = 1e-7  # a tenth of the tightest bound on an objective
 SETTLED = 0.1  # of the loss's width: the most that a step may move the margin of a row that counts
 ROUNDING = 1e-12  # of an objective
 SCALES = (1.0, 0.5, 0.1, 1e-2, 1e-4, 1e-8, 0.0)  # tried in turn on a model that is worse than none

@@ -111,7 +111,9 @@ class PairExamples(Examples):
     has_intercept = False
 
     def __init__(self, differences: Differences, C: float) -> None:
-        super().__init__(_centred_by_query(differences), C)
+        super().__init__(differences.rows, C)
+        if self.large:  # it may be large only between queries, where no pair sees it
+            super().__init__(_centred_by_query(differences), C)
         self.pairs, self.items = differences.pairs, self.vectors
         self.vectors = Differences(self.items, self.pairs)
         self.squares = [2 * square * len(self.pairs) / self.n_rows for square in self.squares]
