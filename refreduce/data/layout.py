@@ -62,7 +62,7 @@ def find_separator(
 
 
 def find_header(
-    rows: Sequence[Cells], expected: Sequence[str], known: Container[str] = ()
+    rows: Sequence[Cells], expected: Sequence[str], known: Container[str] = (), new: bool = False
 ) -> tuple[int | None, int]:
     """Give the positions of the header, if there is one, and of the first row of data.
 
@@ -104,7 +104,7 @@ def find_header(
         if _names_better(rows[position], rows[header], _below(rows, position)):
             header = position
     has_units = header + 1 < len(rows) and _is_units(rows[header + 1], _below(rows, header + 1))
-    if has_units and expected and all(map(is_missing_number, rows[header + 1])):
+    if has_units and new and all(map(is_missing_number, rows[header + 1])):
         has_units = False  # among new rows, dashes are missing cells
     return header, header + 1 + has_units
 

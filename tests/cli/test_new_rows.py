@@ -250,3 +250,9 @@ def test_the_command_and_python_read_cells_alike(cli, seed, reader):
         scores = [list(row) for row in model.class_scores(X)]
     assert scores == [list(json.loads(line)["score"].values()) for line in out.splitlines()]
     assert sum("not seen" in str(one.message) for one in caught) == err.count("not seen")
+
+
+def test_dashes_below_the_header_of_labelled_rows_are_units(cli):
+    Path("run.csv").write_text("qid,s,rel\n-,-,-\n1,2,0\n1,1,1\n")
+    status, out, err = cli("rank evaluate run.csv --score s --measure mrr")
+    assert status == 0 and "0.5000" in out and "line 2" in err
