@@ -22,7 +22,7 @@ _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, SIGTERM cannot
 
 
 def in_processes(job: Job, shares: list[range]) -> Results:
-    """Yield each problem's result as it comes. The workers are killed when this ends."""
+    """Yield each problem's result as it comes. If this is stopped, the workers are killed."""
     packed = _pack(job, "the learner")
     workers: dict[Any, Any] = {}  # by our end of each one's pipe
     lifeline = multiprocessing.Pipe(duplex=False)  # nothing is sent: it ends when we do
@@ -44,6 +44,8 @@ def in_processes(job: Job, shares: list[range]) -> Results:
                 raise result
             left[ready] -= 1
             yield result
+        for worker in workers.values():  # let them flush their output and tidy up
+            worker.join()
     finally:
         for worker in workers.values():
             if worker.is_alive():  # joblib's kind of process has no `kill`

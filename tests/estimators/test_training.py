@@ -3,6 +3,8 @@
 import importlib
 import multiprocessing
 import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -102,6 +104,17 @@ def test_a_refusal_in_a_worker_keeps_its_code():
     with pytest.raises(RefreduceError) as caught:
         OneVsRestClassifier("logistic", n_jobs=2).fit([[1e200], [-1e200]], [0, 1])
     assert caught.value.code == "overflow"
+
+
+def test_what_a_worker_prints_is_not_lost():
+    pytest.importorskip("sklearn")
+    program = (
+        "from sklearn.linear_model import SGDClassifier; import refreduce; "
+        "learner = SGDClassifier(verbose=1, max_iter=1, tol=None); "
+        "refreduce.OneVsRestClassifier(learner, n_jobs=2).fit([[0], [1], [2]], [0, 1, 2])"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert done.stdout.count(b"-- Epoch 1") == 3
 
 
 def test_workers_start_inside_scikit_learns_own_workers():
