@@ -67,7 +67,7 @@ def stream_rows(
         return
     known = {level for column in levels.values() for level in column}
     expected = () if _are_numbered(names) else names
-    table = Table(source, options, notices, expected, known, len(names) + labelled, labelled)
+    table = Table(source, options, notices, expected, known, len(names) + labelled, not new)
     query = find_query(table, options, required=labelled) if ranking else None
     carried = [table.position(column) for column in carry]
     label = None

@@ -24,8 +24,8 @@ class Table:
     """`names` are the columns and `rows()` yields the data. What is skipped goes in `notices`.
 
     A model's columns and categories, if there is one, are `expected` and `known`. With no header,
-    empty columns at the end count until there are `least_width` columns. Rows that are `labelled`
-    are for testing that model, not for it to predict.
+    empty columns at the end count until there are `least_width` columns. Rows that are
+    `for_testing` that model measure it, and get no result of their own.
     """
 
     def __init__(
@@ -36,11 +36,11 @@ class Table:
         expected: Sequence[str] = (),
         known: Collection[str] = (),
         least_width: int = 0,
-        labelled: bool = False,
+        for_testing: bool = False,
     ) -> None:
         self.source = source.name
         self._notices, self._options, self._known = notices, options, known
-        self._is_new = bool(expected) and not labelled
+        self._is_new = bool(expected) and not for_testing
         declared = _SEPARATOR_LINE.fullmatch("".join(source.head[:1]))
         skipped = max(min(options.header or 0, sys.maxsize) - 1, 1 if declared else 0)
         self.separator = options.separator or (

@@ -256,3 +256,11 @@ def test_dashes_below_the_header_of_labelled_rows_are_units(cli):
     Path("run.csv").write_text("qid,s,rel\n-,-,-\n1,2,0\n1,1,1\n")
     status, out, err = cli("rank evaluate run.csv --score s --measure mrr")
     assert status == 0 and "0.5000" in out and "line 2" in err
+
+
+def test_explain_counts_a_first_row_of_dashes_as_predict_does(cli):
+    Path("train.csv").write_text("a,b,y\n1,1,p\n2,1,p\n6,2,q\n7,2,q\n")
+    Path("new.csv").write_text("a,b,y\n-,-,-\n1,1,p\n6,2,q\n")
+    cli("fit train.csv -o m.json")
+    assert cli("predict m.json new.csv --lines").out.split()[1].startswith("2,")
+    assert json.loads(cli("explain m.json new.csv --row 1 --json").out)["line"] == 2
