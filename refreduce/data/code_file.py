@@ -62,12 +62,8 @@ def _is_title(cells: list[str]) -> bool:
     return first[0].isalpha() and not is_named_row
 
 
-def _value(text: str) -> float | None:
-    return _SIGNS.get(text, parse_number(text, "," if "," in text else "."))
-
-
 def _entry(place: str, text: str) -> float:
-    value = _value(text)
+    value = _SIGNS.get(text, parse_number(text, "," if "," in text else "."))
     if value is None or value not in (-1, 0, 1):
         raise RefreduceError(
             "bad-code",

@@ -99,7 +99,7 @@ def read_labelled_rows(
     """Read the named columns and a label: one of `classes`, or if that is None a relevance.
 
     A row with no relevance is never skipped, since that would lift the items below it. It is
-    refused, as a negative one is, unless `allow_unjudged` makes both of them not relevant.
+    refused, as a negative one is, unless `allow_unjudged` admits both.
     """
     source = open_source(path, options.encoding)
     notices: list[str] = []

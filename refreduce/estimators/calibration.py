@@ -46,7 +46,8 @@ class Plan:
         if self._together:
             n_rows = MOST_TERMS // (rule.n_classes * len(self.problems))
             n_rows = min(max(n_rows, ROWS_TO_COMBINE[0]), ROWS_TO_COMBINE[1])
-            self._held, asked = _hold_out(y, 0, n_rows, OWN_ROWS)
+            kept, asked = _hold_out(y, 0, n_rows, OWN_ROWS)
+            self._kept = set(kept)
             self._asked = Problem(asked, [1] * len(asked))
         elif self.learner is not None:
             self.problems = self.problems[:: math.ceil(len(self.problems) / MOST_PAIRS)]
@@ -54,12 +55,11 @@ class Plan:
     def split(self, problem: Problem) -> tuple[Problem, Problem]:
         """The problem to refit, and the rows to ask about."""
         if self._together:
-            kept = [i for i, position in enumerate(problem.positions) if position not in self._held]
+            kept = [i for i, position in enumerate(problem.positions) if position in self._kept]
             return _part(problem, kept), self._asked
         seed = sum(problem.positions)  # each pair draws afresh, which steadies their mean
         n_held, n_own = MOST_MARGINS // len(self.problems), math.ceil(OWN_ROWS / len(self.problems))
-        held, asked = _hold_out(problem.signs, seed, n_held, n_own)
-        kept = [i for i in range(len(problem.signs)) if i not in held]
+        kept, asked = _hold_out(problem.signs, seed, n_held, n_own)
         return _part(problem, kept), _part(problem, asked)
 
     def own_rows(self, problem: Problem) -> Problem:
@@ -77,11 +77,17 @@ class Plan:
         return calibration_slope([z for one in answers for z in one if math.isfinite(z)] or [0.0])
 
 
-def _hold_out(labels: list[int], seed: int, n_held: int, n_own: int) -> tuple[set[int], list[int]]:
-    """The rows to leave out; and up to so many of them, and of the others, to ask about."""
+def spread(positions: list[int], most: int) -> list[int]:
+    """Up to `most` of the positions, evenly spaced."""
+    count = min(len(positions), most)
+    return [positions[i * len(positions) // count] for i in range(count)]
+
+
+def _hold_out(labels: list[int], seed: int, n_held: int, n_own: int) -> tuple[list[int], list[int]]:
+    """The rows to keep; and the rows to ask about, up to so many held-out and kept ones."""
     held = set(hold_out(labels, HELD_OUT_SHARE, seed))
     kept = [i for i in range(len(labels)) if i not in held]
-    return held, _spread(sorted(held), n_held) + _spread(kept, n_own)
+    return kept, spread(sorted(held), n_held) + spread(kept, n_own)
 
 
 def _likeliest_slope(rule: Rule, rows: Rows, classes: list[int], doubt: float) -> float:
@@ -121,11 +127,6 @@ def _least(function: Callable[[float], float], low: float, high: float) -> float
 
 def _log(chance: float) -> float:
     return math.log(max(chance, 1e-300))
-
-
-def _spread(positions: list[int], most: int) -> list[int]:
-    count = min(len(positions), most)
-    return [positions[i * len(positions) // count] for i in range(count)]
 
 
 def _part(problem: Problem, places: Sequence[int]) -> Problem:

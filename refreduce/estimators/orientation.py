@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from ..learners.linear import Rows
 from ..spec.errors import RefreduceError
+from .calibration import spread
 from .outside_model import OutsideModel
 
 ROWS_PER_SIDE = 16  # bounds the cost; a learner that guesses is never backwards on 32 rows
@@ -46,9 +47,7 @@ def sample_of_sides(rows: Rows, signs: Sequence[int], most: int) -> tuple[Rows, 
     """Evenly spaced rows, up to `most` of each side, and their signs."""
     chosen = []
     for side in (1, -1):
-        positions = [p for p, sign in enumerate(signs) if sign == side]
-        count = min(len(positions), most)
-        chosen += [positions[i * len(positions) // count] for i in range(count)]
+        chosen += spread([p for p, sign in enumerate(signs) if sign == side], most)
     return [rows[p] for p in chosen], [signs[p] for p in chosen]
 
 

@@ -114,9 +114,6 @@ class OutsideBank(Bank):
     def margins(self, rows: Rows) -> Iterator[list[float]]:
         return map(list, zip(*[model.margins(rows) for model in self.models]))
 
-    def only(self, b: int) -> OutsideBank:
-        return OutsideBank([self.models[b]])
-
     def log_odds(self, rows: Rows, slope: float) -> Iterator[list[float]]:
         return map(list, zip(*[model.log_odds(rows, slope) for model in self.models]))
 

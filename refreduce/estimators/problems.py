@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+import math
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -37,8 +38,7 @@ def fit_share(job: Job, share: range) -> Results:
     # The refits come first, so that only one kernel cache is held at a time.
     refitted = _refit(job, plan, share) if plan else {}
     teacher = _Teacher(job.learner, job.rows)
-    problems = binary_problems(job.rule, job.y, slice(share.start, share.stop, share.step))
-    for b, problem in zip(share, problems):
+    for b, problem in _problems(job, share):
         model, converged = teacher.train(problem)
         answers = refitted.get(b, [])
         if plan and b in plan.problems and not answers:
@@ -47,16 +47,22 @@ def fit_share(job: Job, share: range) -> Results:
 
 
 def _refit(job: Job, plan: Plan, share: range) -> dict[int, list[float]]:
-    if plan.learner is None:
+    first = next((b for b in share if b in plan.problems), None)
+    if plan.learner is None or first is None:
         return {}
+    in_both = range(first, share.stop, math.lcm(share.step, plan.problems.step))
     teacher, answers = _Teacher(plan.learner, job.rows), {}
-    for b in [b for b in share if b in plan.problems]:
-        (problem,) = binary_problems(job.rule, job.y, slice(b, b + 1))
+    for b, problem in _problems(job, in_both):
         kept, asked = plan.split(problem)
         # An outside learner may need all its rows. Any other fault recurs in the real fit.
         with suppress(Exception):
             answers[b] = teacher.ask(teacher.train(kept)[0], asked)
     return answers
+
+
+def _problems(job: Job, numbers: range) -> Iterator[tuple[int, Problem]]:
+    part = slice(numbers.start, numbers.stop, numbers.step)
+    return zip(numbers, binary_problems(job.rule, job.y, part))
 
 
 class _Teacher:
